@@ -1,0 +1,3 @@
+from efviz.errors import EfvizError
+
+__all__ = ["EfvizError"]

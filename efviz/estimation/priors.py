@@ -1,0 +1,45 @@
+"""The two priors on θ that Lecture 1 uses."""
+
+from dataclasses import dataclass
+
+from numpy.typing import ArrayLike
+
+from efviz.families import ExponentialFamily
+from efviz.numerics.arrays import Array, finite, frozen, number
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class ConjugatePrior:
+    """p(θ) ∝ exp(m₀(⟨a, θ⟩ − g(θ))): m₀ imaginary observations whose φ averages to a.
+
+    On a finite domain, `a` defaults to the mean under the uniform distribution.
+    """
+
+    m0: float
+    a: ArrayLike | None = None
+
+    def __post_init__(self) -> None:
+        number(self.m0, "The prior strength m₀", at_least=0)
+        if self.a is not None:
+            object.__setattr__(self, "a", frozen(finite(self.a, "The prior mean a").ravel()))
+
+    def mean(self, family: ExponentialFamily) -> Array:
+        """a, once `family` has confirmed that its φ can have this mean."""
+        if self.a is None:
+            return family.uniform_mean()
+        family.natural_from_mean(self.a)
+        return finite(self.a, "The prior mean a")
+
+    def pooled_mean(self, family: ExponentialFamily, total: Array, m: float | Array) -> Array:
+        """(Σφ + m₀a) / (m + m₀): the mean of φ over real and imaginary observations."""
+        return (total + self.m0 * self.mean(family)) / (m + self.m0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class NormalPrior:
+    """p(θ) ∝ exp(−‖θ‖² / (2σ²)): every entry of θ is believed to lie near zero."""
+
+    sigma: float
+
+    def __post_init__(self) -> None:
+        number(self.sigma, "The prior width σ", above=0)

@@ -1,0 +1,124 @@
+"""The graphical lasso: a sparse precision matrix, and so a graph, from data."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from efviz.errors import EfvizError
+from efviz.graphical.precision import (
+    PrecisionFit,
+    checked_covariance,
+    checked_start,
+    solve_on_pattern,
+)
+from efviz.numerics.arrays import Array, Mask, number
+from efviz.numerics.matrices import (
+    SINGULAR,
+    diagonal_scale,
+    inverse,
+    log_det,
+    smallest_eigenvalue,
+    unit_diagonal,
+)
+from efviz.numerics.newton import last
+
+_MAX_STEPS = 500
+
+
+@dataclass(frozen=True, eq=False)
+class DualStep:
+    covariance: Array
+    precision: Array
+    held: Mask
+    """The entries of W that press against a wall of the box: the edges, and the diagonal."""
+    residual: float
+    """The largest partial correlation elsewhere. At the optimum it is zero."""
+
+
+def graphical_lasso(
+    S: ArrayLike, penalty: float, *, start: PrecisionFit | None = None
+) -> PrecisionFit:
+    """Minimise tr(SK) − log det K + λ Σ_{i≠j} |K_ij|. The diagonal is not penalised.
+
+    S may be singular if the penalty λ is positive.
+    """
+    S = checked_covariance(S)
+    penalty = number(penalty, "The penalty λ", at_least=0)
+    # On a unit scale each entry has its own penalty, and the data's units cannot spoil a solve.
+    scale = diagonal_scale(S)
+    R = S / scale
+    slack = np.minimum(penalty / scale, 2.0) * (1 - np.eye(len(S)))
+    low, high = R - slack, R + slack
+
+    guesses = [_shrunk(R, slack)]
+    if smallest_eigenvalue(guesses[0]) < SINGULAR:
+        raise EfvizError(
+            f"S is singular, so a penalty of {penalty:g} leaves no solution. "
+            "Raise the penalty, or use more samples than variables."
+        )
+    if start is not None:
+        guesses.append(np.clip(unit_diagonal(checked_start(start, S).covariance), low, high))
+    step = last(dual_steps(low, high, max(guesses, key=log_det)))
+    converged = step.residual < 1e-7
+    # Before convergence, forcing the zeros could cost K its positive definiteness.
+    K = np.where(step.held, step.precision, 0.0) if converged else step.precision
+    K[np.abs(unit_diagonal(K)) < 1e-13] = 0.0
+    return PrecisionFit(K / scale, step.covariance * scale, "graphical_lasso", converged)
+
+
+def dual_steps(low: Array, high: Array, W: Array) -> Iterator[DualStep]:
+    """Solve the lasso's dual by projected Newton steps: maximise log det W within a box.
+
+    The gradient is K = W⁻¹, so K is zero wherever W ends up strictly inside the box.
+    """
+    here = _examined(W, low, high)
+    yield here
+    for _ in range(_MAX_STEPS):
+        if here.residual < 1e-14:
+            return
+        following = _examined(_ascended(here, low, high), low, high)
+        stalled = log_det(following.covariance) <= log_det(here.covariance) + 1e-13
+        if stalled and following.residual >= here.residual:
+            return
+        here = following
+        yield here
+
+
+def _examined(W: Array, low: Array, high: Array) -> DualStep:
+    K = inverse(W)
+    held = ((high <= W) & (K >= 0)) | ((low >= W) & (K <= 0))
+    return DualStep(W, K, held, float(np.abs(unit_diagonal(K) * ~held).max()))
+
+
+def _ascended(here: DualStep, low: Array, high: Array) -> Array:
+    W, K, free = here.covariance, here.precision, ~here.held
+    while True:
+        direction = solve_on_pattern(K, K, free)
+        # Newton may push an entry through the wall that it touches. Hold that one too.
+        outward = ((high <= W) & (direction > 0)) | ((low >= W) & (direction < 0))
+        if not outward.any():
+            break
+        free = free & ~outward
+    with np.errstate(divide="ignore", invalid="ignore"):
+        room = np.where(direction > 0, high - W, low - W) / direction
+    first_wall = room[direction != 0].min(initial=np.inf) * (1 + 1e-9)
+
+    value, length = log_det(W), 1.0
+    for _ in range(60):
+        moved = np.clip(W + length * direction, low, high)
+        gain = 1e-4 * max(0.0, float(np.vdot(K, moved - W)))
+        if log_det(moved) >= value + gain - 1e-15 * np.abs(K).sum():
+            return moved
+        # Stop exactly on the first wall rather than creep towards it by halves.
+        length = first_wall if length / 2 < first_wall < length else length / 2
+    return W
+
+
+def _shrunk(R: Array, slack: Array) -> Array:
+    """Go from R towards the identity as far as the box allows. That lifts every eigenvalue."""
+    towards = np.eye(len(R)) - R
+    limiting = (np.abs(towards) > slack) & ~np.eye(len(R), dtype=bool)
+    share = (slack[limiting] / np.abs(towards[limiting])).min(initial=1.0)
+    return np.clip(R + share * towards, R - slack, R + slack)

@@ -1,0 +1,1 @@
+"""Numerical tools that the rest of the mathematics shares."""

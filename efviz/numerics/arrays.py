@@ -1,0 +1,78 @@
+"""Checks that turn a caller's numbers into arrays, or refuse them by name."""
+
+import math
+from numbers import Integral, Real
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from efviz.errors import EfvizError
+
+Array: TypeAlias = NDArray[np.float64]
+Mask: TypeAlias = NDArray[np.bool_]
+Seed: TypeAlias = np.random.Generator | int | None
+
+
+def as_array(values: ArrayLike, what: str) -> Array:
+    """A float copy of `values`. `what` starts the sentence of a refusal."""
+    try:
+        if np.iscomplexobj(values):
+            raise TypeError("complex")
+        return np.array(values, dtype=float)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise EfvizError(f"{what} must be real numbers, in rows of equal length.") from error
+
+
+def require(holds: Mask | np.bool_, values: Array, rule: str) -> None:
+    """Refuse the first of `values` that breaks the rule."""
+    if not holds.all():
+        raise EfvizError(f"{rule}, got {values[~holds].flat[0]:.12g}.")
+
+
+def finite(values: ArrayLike, what: str) -> Array:
+    array = as_array(values, what)
+    require(np.isfinite(array), array, f"{what} must be finite")
+    return array
+
+
+def nonnegative(values: ArrayLike, what: str) -> Array:
+    array = finite(values, what)
+    require(array >= 0, array, f"{what} cannot be negative")
+    return array
+
+
+def probabilities(values: ArrayLike, what: str, size: int) -> Array:
+    """`size` nonnegative numbers that sum to one."""
+    p = nonnegative(values, what)
+    if p.shape != (size,):
+        raise EfvizError(f"{what} must have {size} entries, got shape {p.shape}.")
+    if abs(p.sum() - 1) > 1e-9:
+        raise EfvizError(f"{what} must sum to 1, got {p.sum():.12g}.")
+    return p
+
+
+def number(value: Any, what: str, *, at_least: float = -math.inf, above: float = -math.inf) -> float:
+    """One finite number, within the given bound."""
+    if isinstance(value, np.ndarray) and value.ndim == 0:
+        value = value.item()
+    if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
+        raise EfvizError(f"{what} must be a finite number, got {value!r}.")
+    checked = float(value)
+    if checked < at_least:
+        raise EfvizError(f"{what} must be at least {at_least:g}, got {checked:g}.")
+    if checked <= above:
+        raise EfvizError(f"{what} must be above {above:g}, got {checked:g}.")
+    return checked
+
+
+def whole(value: Any, what: str, *, at_least: int = 0) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < at_least:
+        raise EfvizError(f"{what} must be a whole number of at least {at_least}, got {value!r}.")
+    return int(value)
+
+
+def frozen(array: Array) -> Array:
+    """Make `array` read-only, so that results and caches can share it."""
+    array.flags.writeable = False
+    return array
