@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from itertools import combinations
 
 import numpy as np
 
@@ -49,15 +48,6 @@ def break_even(p: Array, prior: ConjugatePrior) -> float:
     v, b = _noise_and_bias(p, prior)
     excess = prior.m0 * b - 2 * v
     return prior.m0 * v / excess if excess > 0 else math.inf
-
-
-def chance_of_unseen_face(p: Array, m: int) -> float:
-    """The chance that m rolls miss some face, by inclusion and exclusion."""
-    return sum(
-        (-1) ** (size + 1) * max(0.0, 1 - sum(missed)) ** m
-        for size in range(1, len(p) + 1)
-        for missed in combinations(p.tolist(), size)
-    )
 
 
 def _noise_and_bias(p: Array, prior: ConjugatePrior) -> tuple[float, float]:

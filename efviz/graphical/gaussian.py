@@ -37,6 +37,21 @@ def partial_correlation(covariance: Array, i: int, j: int, given: Sequence[int] 
     return float(unit_diagonal(conditional_covariance(covariance, (i, j), given))[0, 1])
 
 
+def unexplained(
+    samples: Array, covariance: Array, of: Sequence[int], given: Sequence[int]
+) -> Array:
+    """x_A − E[x_A | x_C] for samples from N(0, Σ), in units of its standard deviation."""
+    a, c = list(of), list(given)
+    weights = np.linalg.solve(covariance[c][:, c], covariance[c][:, a])
+    deviations = np.sqrt(np.diag(conditional_covariance(covariance, of, given)))
+    return (samples[:, a] - samples[:, c] @ weights) / deviations
+
+
+def partial_correlations(precision: Array) -> Array:
+    """−K_ij / √(K_ii K_jj): each pair's correlation given all the other variables."""
+    return 2 * np.eye(len(precision)) - unit_diagonal(precision)
+
+
 def draw_samples(covariance: Array, m: int, rng: Seed) -> Array:
     """m rows from N(0, Σ). With one seed, a larger m extends the same sample."""
     noise = np.random.default_rng(rng).standard_normal((m, len(covariance)))

@@ -61,6 +61,14 @@ def pass_messages(model: PairwiseModel, schedule: Iterable[Round]) -> Iterator[M
         yield MessageStep(sent, messages)
 
 
+def final_messages(graph: Graph, schedule: Iterable[Round]) -> set[Edge]:
+    """Those that were sent after all of their feeders were final, and so can never change."""
+    final: set[Edge] = set()
+    for sent in schedule:
+        final |= {edge for edge in sent if final.issuperset(feeders(graph, edge))}
+    return final
+
+
 def both_ways(graph: Graph) -> Round:
     """Every message of the graph."""
     return tuple(edge for i, j in graph.edges for edge in ((i, j), (j, i)))

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from efviz.errors import EfvizError
 
-Array: TypeAlias = NDArray[np.float64]
+Array: TypeAlias = NDArray[np.floating[Any]]
 Mask: TypeAlias = NDArray[np.bool_]
 Seed: TypeAlias = np.random.Generator | int | None
 
@@ -52,7 +52,9 @@ def probabilities(values: ArrayLike, what: str, size: int) -> Array:
     return p
 
 
-def number(value: Any, what: str, *, at_least: float = -math.inf, above: float = -math.inf) -> float:
+def number(
+    value: Any, what: str, *, at_least: float = -math.inf, above: float = -math.inf
+) -> float:
     """One finite number, within the given bound."""
     if isinstance(value, np.ndarray) and value.ndim == 0:
         value = value.item()

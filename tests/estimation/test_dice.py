@@ -78,15 +78,13 @@ def test_refusals_name_their_cause(call, cause):
         call()
 
 
-def test_exact_risk_and_unseen_faces_match_enumeration():
+def test_exact_risk_matches_enumeration():
     p, a, m = np.array([0.5, 0.3, 0.2]), np.array([0.1, 0.1, 0.8]), 5
-    error = unseen = 0
+    error = 0
     for rolls in itertools.product(range(3), repeat=m):
         chance, counts = p[list(rolls)].prod(), np.bincount(rolls, minlength=3)
         error += chance * (((counts + 4 * a) / (m + 4) - p) ** 2).sum()
-        unseen += chance * (counts == 0).any()
     assert risk.mean_squared_error(p, m, ConjugatePrior(m0=4, a=a)) == pytest.approx(error)
-    assert risk.chance_of_unseen_face(p, m) == pytest.approx(unseen)
 
 
 def test_the_two_errors_are_equal_at_break_even():

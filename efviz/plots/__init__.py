@@ -1,0 +1,25 @@
+"""Plots that build their artists once, on any matplotlib axes, and are then updated."""
+
+from efviz.plots.bars import Bars
+from efviz.plots.curve import Band, Curve, Dots
+from efviz.plots.graph import Arrows, GraphPlot
+from efviz.plots.labels import Labels
+from efviz.plots.layout import Panel
+from efviz.plots.matrix import Matrix
+from efviz.plots.regions import Region
+from efviz.plots.shapes import Polygons, Segments
+
+__all__ = [
+    "Arrows",
+    "Band",
+    "Bars",
+    "Curve",
+    "Dots",
+    "GraphPlot",
+    "Labels",
+    "Matrix",
+    "Panel",
+    "Polygons",
+    "Region",
+    "Segments",
+]

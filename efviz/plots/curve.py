@@ -1,0 +1,41 @@
+"""Lines, bands and points."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from numpy.typing import ArrayLike
+
+from efviz.plots.moving import moving
+from efviz.plots.shapes import Polygons
+from efviz.plots.theme import PAPER, Role
+
+
+class Curve:
+    """A line in its role's colour and dashes. `style` goes to matplotlib's `Line2D`."""
+
+    def __init__(self, ax: Axes, *, role: Role, **style: Any) -> None:
+        style = {"color": role.color, "linestyle": role.dashes, "linewidth": 2} | style
+        self.artist = moving(ax.add_line(Line2D([], [], **style)))
+
+    def update(self, x: ArrayLike = (), y: ArrayLike = ()) -> None:
+        """With no points, the curve is hidden."""
+        self.artist.set_data(np.atleast_1d(x), np.atleast_1d(y))
+
+
+class Dots(Curve):
+    def __init__(self, ax: Axes, *, role: Role, size: float = 7, **style: Any) -> None:
+        dot = {"linestyle": "none", "marker": "o", "markeredgecolor": PAPER, "zorder": 4}
+        super().__init__(ax, role=role, markersize=size, **(dot | style))
+
+
+class Band:
+    """The area between a lower and an upper curve."""
+
+    def __init__(self, ax: Axes, *, role: Role, label: str | None = None) -> None:
+        self._area = Polygons(ax, facecolor=role.color, alpha=0.16, linewidth=0, label=label)
+
+    def update(self, x: ArrayLike, low: ArrayLike, high: ArrayLike) -> None:
+        x, low, high = np.broadcast_arrays(x, low, high)
+        self._area.update([np.column_stack([np.r_[x, x[::-1]], np.r_[low, high[::-1]]])])

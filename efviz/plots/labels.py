@@ -1,0 +1,80 @@
+"""Many short plain texts as one artist. A `Text` for each would cost a millisecond apiece."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
+from matplotlib.font_manager import FontProperties
+from matplotlib.text import Text
+from matplotlib.transforms import Affine2D
+from numpy.typing import ArrayLike
+
+from efviz.plots.moving import moving
+from efviz.plots.theme import INK
+
+_HALF_DIGIT_HEIGHT = 0.36
+
+
+class Labels(Artist):
+    """Texts that are centred vertically on their points, then shifted by `offset` in points."""
+
+    zorder = 6
+
+    def __init__(
+        self,
+        ax: Axes,
+        *,
+        size: float = 9.5,
+        color: str = INK,
+        align: Literal["left", "center", "right"] = "center",
+        bold: bool = False,
+        offset: tuple[float, float] = (0, 0),
+        in_axes: bool = False,
+    ) -> None:
+        """With `in_axes`, points run from (0, 0) to (1, 1) across the axes."""
+        super().__init__()
+        self.size, self.align, self.bold = size, align, bold
+        self.texts: Sequence[str] = ()
+        self.colors: Sequence[str] = [color]
+        self._points = np.empty((0, 2))
+        self._baseline = np.array(offset) - (0, _HALF_DIGIT_HEIGHT * size)
+        self.set_transform(ax.transAxes if in_axes else ax.transData)
+        self.set_clip_on(False)
+        ax.add_artist(moving(self))
+
+    def show(self, points: ArrayLike, texts: Sequence[str], colors: Sequence[str] = ()) -> None:
+        """The `update` of other plots. matplotlib has taken that name on artists."""
+        self._points = np.asarray(points, dtype=float).reshape(len(texts), 2)
+        self.texts = texts
+        self.colors = colors or self.colors
+
+    def draw(self, renderer: RendererBase) -> None:
+        if not self.get_visible() or not self.texts:
+            return
+        anchors = self.get_transform().transform(self._points)
+        anchors = anchors + self._baseline * renderer.points_to_pixels(1.0)
+        if draw_labels := getattr(renderer, "draw_labels", None):
+            draw_labels(self, anchors)
+            return
+        style: dict[str, Any] = {"ha": self.align, "parse_math": False, "transform": Affine2D()}
+        style["fontproperties"] = label_font(self.bold, self.size)
+        for i, ((x, y), words) in enumerate(zip(anchors, self.texts, strict=True)):
+            text = Text(x, y, words, color=self.colors[i % len(self.colors)], **style)
+            text.set_figure(self.figure)
+            text.draw(renderer)
+
+
+def label_font(bold: bool, size: float) -> FontProperties:
+    return FontProperties(family=["DejaVu Sans"], weight="bold" if bold else "normal", size=size)
+
+
+def spread(heights: Sequence[float], gap: float) -> list[float]:
+    """Raise labels just enough that no two are closer than `gap`. Their order is kept."""
+    placed, floor = list(heights), -np.inf
+    for i in np.argsort(heights, kind="stable"):
+        placed[i] = max(placed[i], floor)
+        floor = placed[i] + gap
+    return placed

@@ -1,0 +1,53 @@
+"""Panels at fixed places: side by side on a wide screen, stacked on a narrow one.
+
+There are only these two layouts, scaled to fit, so a label that is clear in both is always clear.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from matplotlib.figure import Figure
+
+PIXELS_PER_INCH = 96
+WIDE = 960
+NARROW = 360
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One axes. Lengths are in pixels of the unscaled layout."""
+
+    weight: float = 1
+    """Its share of the width."""
+    left: int = 58
+    right: int = 16
+    bottom: int = 46
+    top: int = 32
+    stacked_height: int = 290
+
+    @classmethod
+    def bare(cls, weight: float = 1, *, bottom: int = 8, stacked_height: int = 290) -> "Panel":
+        """A panel with a title and no room for ticks."""
+        return cls(weight, left=10, right=10, bottom=bottom, stacked_height=stacked_height)
+
+
+def lay_out(panels: Sequence[Panel], *, height: int, stacked: bool = False) -> Figure:
+    """A figure with one axes for each panel. It is made without pyplot, so nothing keeps it."""
+    width = NARROW if stacked else WIDE
+    if stacked:
+        height = sum(panel.stacked_height for panel in panels)
+    figure = Figure((width / PIXELS_PER_INCH, height / PIXELS_PER_INCH), dpi=PIXELS_PER_INCH)
+    x, top = 0.0, float(height)
+    for panel in panels:
+        across = width if stacked else width * panel.weight / sum(p.weight for p in panels)
+        down = panel.stacked_height if stacked else height
+        figure.add_axes(
+            (
+                (x + panel.left) / width,
+                (top - down + panel.bottom) / height,
+                (across - panel.left - panel.right) / width,
+                (down - panel.bottom - panel.top) / height,
+            )
+        )
+        x, top = (x, top - down) if stacked else (x + across, top)
+    return figure

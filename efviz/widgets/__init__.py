@@ -1,0 +1,1 @@
+"""The live figure, controls and player. Nothing here knows any mathematics."""
