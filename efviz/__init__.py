@@ -1,3 +1,37 @@
+"""An interactive course on exponential families, graphical models and convex duality.
+
+Lessons reach their views through the functions here. Those import matplotlib and ipywidgets
+only when called, so programs that use the mathematics alone never load them.
+"""
+
+from typing import TYPE_CHECKING, Any
+
 from efviz.errors import EfvizError
 
-__all__ = ["EfvizError"]
+if TYPE_CHECKING:
+    from efviz.course import Contents
+    from efviz.exercises.kinds import Exercise
+    from efviz.explorers.view import View
+
+__all__ = ["EfvizError", "contents", "exercise", "explore"]
+
+
+def explore(name: str, /, **settings: Any) -> "View":
+    """An interactive view, such as `explore("dice", m0=6)`. Its `.state` follows the controls."""
+    from efviz.explorers.view import View
+
+    return View(name, settings)
+
+
+def exercise(name: str, /) -> "Exercise":
+    """A question or a coding task, such as `exercise("dice-beat-mle")`. It can `.check(answer)`."""
+    from efviz.exercises.catalogue import find_exercise
+
+    return find_exercise(name)
+
+
+def contents() -> "Contents":
+    """The lessons at a glance, for a front page."""
+    from efviz.course import Contents, nearby_lessons
+
+    return Contents(nearby_lessons())

@@ -1,0 +1,5 @@
+import sys
+
+from efviz.cli import main
+
+sys.exit(main())

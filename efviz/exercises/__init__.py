@@ -1,0 +1,1 @@
+"""Questions, challenges and coding tasks. "dice-beat-mle" lives in `bank/dice.py`."""

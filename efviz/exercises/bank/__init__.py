@@ -1,0 +1,1 @@
+"""One file for each lesson. Its `EXERCISES` maps ids that start with its name."""

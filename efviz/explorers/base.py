@@ -1,0 +1,102 @@
+"""What an explorer must say about itself. `view.py` does the rest."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, ClassVar, Generic, TypeVar
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from efviz.errors import unknown
+from efviz.plots import Panel
+from efviz.plots.layout import lay_out
+from efviz.plots.theme import themed
+from efviz.widgets.settings import Setting, settings_of
+from efviz.widgets.targets import Changes, Target
+
+State = TypeVar("State", bound=Any)
+Result = TypeVar("Result")
+
+
+class Explorer(ABC, Generic[State, Result]):
+    """A picture that is a function of its state: a frozen dataclass of annotated settings."""
+
+    title: ClassVar[str]
+    default: State
+    panels: ClassVar[Sequence[Panel]]
+    height: ClassVar[int] = 330
+    presets: ClassVar[Mapping[str, Changes]] = {}
+    """Buttons that each apply some changes to the default state."""
+    actions: ClassVar[Mapping[str, Callable[[Any], Changes]]] = {}
+    """Buttons that each change the current state."""
+    seconds_per_step: ClassVar[float] = 0.8
+
+    @abstractmethod
+    def compute(self, state: State) -> Result:
+        """Call the library. An `EfvizError` is shown beside the control that caused it."""
+
+    @abstractmethod
+    def build(self, state: State, axes: Sequence[Axes]) -> None:
+        """Make the plots, one axes for each panel, with their limits fixed."""
+
+    @abstractmethod
+    def draw(self, state: State, result: Result) -> None:
+        """Update every plot."""
+
+    @abstractmethod
+    def caption(self, state: State, result: Result) -> str:
+        """What the picture shows now, in two lines at most. It is the text alternative too."""
+
+    def table(self, state: State, result: Result) -> list[list[str]]:
+        """Rows of plain text to show under the caption, such as a sum worked out."""
+        return []
+
+    def targets(self, state: State, result: Result) -> Iterable[Target]:
+        """What can be clicked or dragged. Where they overlap, later ones are on top."""
+        return ()
+
+    def scene(self, state: State) -> Hashable:
+        """The part of the state that `build` depends on. When it changes, `build` runs again."""
+        return None
+
+    def settle(self, state: State, changed: Changes) -> State:
+        """Bring the other fields into line with the `changed` ones, which `state` already holds."""
+        return state
+
+    def last_step(self, state: State) -> int:
+        """Where the player stops, if the state has a `step`."""
+        return 0
+
+    def draw_between(self, state: State, result: Result, progress: float) -> None:
+        """Add to the picture of this step what is on its way to the next."""
+
+    @property
+    def settings(self) -> dict[str, Setting]:
+        state_type: type = type(self.default)
+        return settings_of(state_type)
+
+    def changed(self, state: State, changes: Changes) -> State:
+        """`state` with the changes checked and applied."""
+        for name in changes.keys() - self.settings.keys():
+            raise unknown("setting", name, self.settings)
+        clean = {name: self.settings[name].clean(value) for name, value in changes.items()}
+        state = self.settle(replace(state, **clean), clean)
+        if "step" in self.settings:
+            state = replace(state, step=min(state.step, self.last_step(state)))
+        return state
+
+    def figure(self, state: State, *, stacked: bool = False) -> Figure:
+        """A new figure with the plots built, ready for `draw`."""
+        with themed():
+            figure = lay_out(self.panels, height=self.height, stacked=stacked)
+            for ax in figure.axes:
+                ax.set_autoscale_on(False)
+            self.build(state, figure.axes)
+        return figure
+
+    def still(self, state: State, *, stacked: bool = False) -> Figure:
+        """The picture of `state` as an ordinary matplotlib figure."""
+        figure = self.figure(state, stacked=stacked)
+        self.draw(state, self.compute(state))
+        return figure

@@ -1,0 +1,1 @@
+"""Explorers for the lessons on graphical models. Files that start with _ are shared."""

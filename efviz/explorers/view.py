@@ -1,0 +1,174 @@
+"""An explorer on the page: its controls, picture, player and presets, kept in step."""
+
+import logging
+from collections.abc import Callable, Hashable
+from functools import partial
+from typing import Any
+
+import ipywidgets
+
+from efviz.errors import EfvizError
+from efviz.explorers.catalogue import find_explorer
+from efviz.plots.layout import WIDE
+from efviz.widgets.controls import Controls, box, button
+from efviz.widgets.live_figure import LiveFigure
+from efviz.widgets.player import Player
+from efviz.widgets.targets import Changes, Click, Target
+
+STACK_BELOW = 640
+"""CSS pixels. `explorer.css` has the same number."""
+_MAX_PIXELS = 4000
+_LONGEST_TICK = 0.1
+
+_log = logging.getLogger(__name__)
+_last_used: dict[str, "View"] = {}
+
+
+def last_used(name: str) -> "View | None":
+    """The view of this explorer that was opened or touched most recently."""
+    return _last_used.get(name)
+
+
+class View(ipywidgets.VBox):
+    """`state` is what the picture shows. After a refusal, the controls may be ahead of it."""
+
+    def __init__(self, name: str, settings: Changes) -> None:
+        explorer = find_explorer(name)
+        opening = explorer.changed(explorer.default, settings)
+        result = explorer.compute(opening)
+        super().__init__(_dom_classes=("efviz-card", "efviz-explorer"))
+        self._name, self._explorer, self._result = name, explorer, result
+        self.state = self._wanted = opening
+        self._invalid: dict[str, str] = {}
+        self._refused: dict[str, str] = {}
+        self._targets: dict[str, Target] = {}
+        self._screen: tuple[bool, int] | None = None
+        self._built: Hashable = None
+        self._clock: float | None = None
+
+        self._figure = LiveFigure(self._hear, title=explorer.title, aspect=WIDE / explorer.height)
+        self._controls = Controls(explorer.settings, self._set_from_control)
+        self._player = None
+        if "step" in explorer.settings:
+            go_to = partial(self._set_from_control, "step")
+            self._player = Player(explorer.settings["step"].label, go_to)
+        self.children = self._parts(opening)
+        self._show()
+        _last_used[name] = self
+
+    def _parts(self, opening: Any) -> list[ipywidgets.Widget]:
+        explorer, controls = self._explorer, self._controls
+        actions = [
+            button(label, partial(self._act, action), "efviz-primary")
+            for label, action in explorer.actions.items()
+        ]
+        presets = [
+            button(label, partial(self._restart, explorer.default, changes), "efviz-preset")
+            for label, changes in explorer.presets.items()
+        ]
+        reset = button("Reset", partial(self._restart, opening, {}), "efviz-reset")
+        buttons = box("efviz-buttons", *actions, *controls.buttons, *presets, reset, controls.more)
+        player = [self._player.widget] if self._player else []
+        return [controls.grid, *player, self._figure, buttons]
+
+    def _set_from_control(self, name: str, value: Any) -> None:
+        self._guarded(partial(self._change, {name: value}, cause=name))
+
+    def _act(self, action: Callable[[Any], Changes]) -> None:
+        self._guarded(lambda: self._change(action(self._wanted)))
+
+    def _restart(self, state: Any, changes: Changes) -> None:
+        self._wanted, self._invalid = state, {}
+        if self._player:
+            self._player.stop()
+        self._guarded(partial(self._change, changes))
+
+    def _hear(self, event: dict[str, Any]) -> None:
+        handler = {"resize": self._resize, "tick": self._tick}.get(event["kind"], self._point)
+        self._guarded(partial(handler, event))
+
+    def _guarded(self, work: Callable[[], None]) -> None:
+        """Send all that `work` changes as one message. ipywidgets would hide its errors."""
+        with self._figure.hold_sync():
+            try:
+                work()
+            except Exception as error:
+                _log.exception("The explorer %r failed in the state %s", self._name, self._wanted)
+                self._figure.ticking = False
+                self._figure.notes = {"": f"efviz has a fault here ({error!r}). Try Reset."}
+
+    def _change(self, changes: Changes, *, cause: str = "") -> None:
+        _last_used[self._name] = self
+        self._invalid = {k: v for k, v in self._invalid.items() if k and k not in changes}
+        try:
+            wanted = self._explorer.changed(self._wanted, changes)
+        except EfvizError as refusal:
+            self._invalid[cause] = str(refusal)
+        else:
+            for name in list(self._invalid):
+                if getattr(wanted, name) != getattr(self._wanted, name):
+                    del self._invalid[name]
+            self._wanted = wanted
+            try:
+                self._result = self._explorer.compute(wanted)
+                self.state, self._refused = wanted, {}
+            except EfvizError as refusal:
+                self._refused = {cause: str(refusal)}
+        self._show()
+
+    def _show(self) -> None:
+        explorer, figure, state = self._explorer, self._figure, self.state
+        self._controls.display(self._wanted, keep=self._invalid)
+        if self._player:
+            self._player.display(self._wanted.step, explorer.last_step(self._wanted))
+            figure.ticking = self._player.progress is not None
+            self._clock = self._clock if figure.ticking else None
+        figure.notes = self._invalid | self._refused
+        figure.caption = explorer.caption(state, self._result)
+        figure.table = explorer.table(state, self._result)
+        # Drawing waits until the browser has said how wide and how dense the screen is.
+        if self._screen is None:
+            return
+        if self._built != (self._screen, explorer.scene(state)):
+            stacked, pixels_wide = self._screen
+            figure.mount(explorer.figure(state, stacked=stacked), pixels_wide)
+            self._built = (self._screen, explorer.scene(state))
+        explorer.draw(state, self._result)
+        figure.redraw()
+        self._targets = {target.name: target for target in explorer.targets(state, self._result)}
+        figure.offer(list(self._targets.values()))
+
+    def _resize(self, event: dict[str, Any]) -> None:
+        pixels_wide = min(max(round(event["width"] * event["ratio"]), 100), _MAX_PIXELS)
+        self._screen = (event["width"] < STACK_BELOW, pixels_wide)
+        self._show()
+
+    def _tick(self, event: dict[str, Any]) -> None:
+        player, now = self._player, event["seconds"]
+        if player is None or player.progress is None:
+            return
+        elapsed, self._clock = now - (self._clock or now), now
+        player.advance(min(max(elapsed, 0), _LONGEST_TICK) / self._explorer.seconds_per_step)
+        if player.progress is not None and not event["still"]:
+            self._explorer.draw_between(self.state, self._result, player.progress)
+            self._figure.redraw()
+
+    def _point(self, event: dict[str, Any]) -> None:
+        if self._player and not self._player.playing:
+            self._player.land()
+        target = self._targets.get(event["name"])
+        if target is None:
+            return
+        if isinstance(target, Click):
+            changes = target.changes()
+        elif event["kind"] == "nudge":
+            changes = target.nudged(event["x"], event["y"])
+        else:
+            changes = target.changes(*target.region.data_at(event["x"], event["y"]))
+        # A click that adds a step lets the player take it, so that it is seen to happen.
+        if self._player and changes.get("step") == self.state.step + 1:
+            self._player.stop()
+            self._change(changes | {"step": self.state.step})
+            self._player.forward()
+        else:
+            self._change(changes)

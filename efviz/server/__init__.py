@@ -1,0 +1,1 @@
+"""Launching Voila and JupyterLab. `jupyter/` holds their settings and the page template."""
