@@ -1,0 +1,143 @@
+"""Start the course's servers and drive its pages. Benchmarks and `tools/` use this too."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect, sync_playwright
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+PATIENCE_S = 120
+TOKEN = "for-tests"
+LAB_FLAGS = ("--allow-root", f"--IdentityProvider.token={TOKEN}", "--expose-app-in-browser")
+_OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+expect.set_options(timeout=30_000)
+
+
+@dataclass
+class Server:
+    process: subprocess.Popen
+    url: str
+    log: Path
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serving(*arguments, command=(sys.executable, "-m", "efviz")):
+    """Run `efviz ARGUMENTS` on a free port, in a scratch folder with its own Jupyter settings."""
+    port = free_port()
+    with TemporaryDirectory() as scratch:
+        log = Path(scratch, "server.log")
+        private = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
+        with log.open("w") as output:
+            process = subprocess.Popen(
+                [*command, *map(str, arguments), f"--port={port}", "--no-browser"],
+                cwd=scratch,
+                env=os.environ | {name: str(Path(scratch, name)) for name in private},
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                # A background shell ignores Ctrl-C, and its children would inherit that.
+                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+            )
+        try:
+            _await_port(port, process, log)
+            yield Server(process, f"http://127.0.0.1:{port}", log)
+        finally:
+            process.terminate()
+            process.wait(PATIENCE_S)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        flags = [*_OFFLINE, "--disable-quic", "--no-first-run", "--disable-gpu"]
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
+        try:
+            yield browser
+        finally:
+            browser.close()
+
+
+@contextmanager
+def new_page(browser, *, width=1366, height=768, ratio=1, **options):
+    """A page that cannot leave this machine. `.problems` lists its errors and attempts to."""
+    size = {"width": width, "height": height}
+    page = browser.new_page(viewport=size, device_scale_factor=ratio, **options)
+    page.set_default_timeout(PATIENCE_S * 1000)
+    page.problems = []
+
+    def refuse(route):
+        page.problems.append(f"asked for {route.request.url}")
+        route.abort()
+
+    page.route(lambda url: urlsplit(url).hostname not in ("127.0.0.1", None), refuse)
+    page.on("pageerror", lambda error: page.problems.append(str(error)))
+    try:
+        yield page
+    finally:
+        page.goto("about:blank")  # Lets Voila end the kernel.
+        page.close()
+
+
+def open_dashboard(page, url):
+    page.goto(url)
+    page.wait_for_selector("#rendered_cells", state="visible")
+    await_pictures(page)
+
+
+def open_in_lab(page, server, notebook):
+    page.goto(f"{server.url}/lab/tree/{notebook}?token={TOKEN}&reset")
+    page.wait_for_function(
+        "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus === 'idle'"
+    )
+    page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
+
+
+def await_pictures(page):
+    page.wait_for_selector(".efviz-stage canvas[data-frames]")
+    page.wait_for_function(
+        """[...document.querySelectorAll('.efviz-explorer')].every(
+               explorer => explorer.querySelector('canvas[data-frames]'))"""
+    )
+
+
+def pixels(explorer):
+    return explorer.locator("canvas").evaluate("canvas => canvas.toDataURL()")
+
+
+@contextmanager
+def picture_changes(explorer):
+    """Wait, after the block, until the explorer's canvas differs."""
+    before = pixels(explorer)
+    yield
+    explorer.page.wait_for_function(
+        "([canvas, before]) => canvas.toDataURL() !== before",
+        arg=[explorer.locator("canvas").element_handle(), before],
+        polling=50,
+        timeout=30_000,
+    )
+
+
+def _await_port(port, process, log):
+    deadline = time.monotonic() + PATIENCE_S
+    while process.poll() is None and time.monotonic() < deadline:
+        try:
+            return socket.create_connection(("127.0.0.1", port)).close()
+        except OSError:
+            time.sleep(0.1)
+    raise RuntimeError(f"The server did not start:\n{log.read_text()}")
