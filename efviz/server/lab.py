@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from jupyter_server.serverapp import flags as server_flags
 from jupyterlab.labapp import LabApp
 
 from efviz.course import FRONT_PAGE
@@ -10,7 +11,7 @@ from efviz.server.environment import prepare
 
 
 def flags_without_value() -> set[str]:
-    flags = {**LabApp.flags, **LabApp.serverapp_class.flags}
+    flags = [*LabApp.flags, *server_flags]
     return {f"--{name}" for name in flags}
 
 

@@ -19,7 +19,14 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 PATIENCE_S = 120
 TOKEN = "for-tests"
 LAB_FLAGS = ("--allow-root", f"--IdentityProvider.token={TOKEN}", "--expose-app-in-browser")
-_OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+_OFFLINE = [
+    # Playwright's own routing would also swallow the request that ends a page's kernel.
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--no-proxy-server",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
 
 expect.set_options(timeout=30_000)
 
@@ -81,16 +88,17 @@ def new_page(browser, *, width=1366, height=768, ratio=1, **options):
     page.set_default_timeout(PATIENCE_S * 1000)
     page.problems = []
 
-    def refuse(route):
-        page.problems.append(f"asked for {route.request.url}")
-        route.abort()
+    def note_outside(request):
+        if urlsplit(request.url).hostname not in ("127.0.0.1", None):
+            page.problems.append(f"asked for {request.url}")
 
-    page.route(lambda url: urlsplit(url).hostname not in ("127.0.0.1", None), refuse)
+    page.on("request", note_outside)
     page.on("pageerror", lambda error: page.problems.append(str(error)))
     try:
         yield page
     finally:
         page.goto("about:blank")  # Lets Voila end the kernel.
+        page.wait_for_timeout(100)
         page.close()
 
 

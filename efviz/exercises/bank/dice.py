@@ -8,7 +8,7 @@ import numpy as np
 from efviz.estimation import ConjugatePrior, Summary, map_estimate, risk
 from efviz.exercises.kinds import Calculation, Challenge, Exercise, Prediction
 from efviz.exercises.task import Objection, Task, call
-from efviz.explorers.estimation._dice import DIE, FAIR, LOADED
+from efviz.explorers.estimation._dice import DIE, FAIR
 from efviz.explorers.estimation.dice_error import NO_PRIOR, State
 from efviz.numerics.arrays import Array
 
@@ -18,8 +18,8 @@ _CHANCE_OF_FIVE = map_estimate(DIE, _ROLLS, ConjugatePrior(m0=12)).parameters["p
 
 def _wrong_prior_objection(state: State) -> str | None:
     p, prior = np.array(state.die), ConjugatePrior(m0=state.m0, a=state.a)
-    if p.max() < 0.4:
-        return f"Load the die more. Its likeliest face has only {p.max():.2f}."
+    if abs(p.max() - 0.6) > 0.015:
+        return f"The die's likeliest face has probability {p.max():.2f}. Make it 0.6."
     if not np.allclose(state.a, FAIR, atol=0.011):
         return "The prior must still expect a fair die. Press a preset or Reset to restore it."
     if state.m0 == 0:
@@ -27,7 +27,7 @@ def _wrong_prior_objection(state: State) -> str | None:
     if np.isfinite(m := risk.break_even(p, prior)):
         return f"The MLE takes the lead after about {m:,.0f} rolls. Which way should m₀ go?"
     share = risk.mean_squared_error(p, 5, prior) / risk.mean_squared_error(p, 5, NO_PRIOR)
-    if share > 0.6:
+    if share > 0.7:
         return f"It never hurts, but at 5 rolls the MAP still has {share:.0%} of the MLE's error."
     return None
 
@@ -89,12 +89,12 @@ EXERCISES: dict[str, Exercise] = {
         explanation=f"Four real fives and two imaginary ones in 20 rolls: {_CHANCE_OF_FIVE:.2f}.",
     ),
     "dice-wrong-but-useful": Challenge(
-        prompt="In the error explorer above, load the die until one face has probability 0.4 or "
-        "more. Keep the prior's mean fair. Now find an m₀ that never hurts, and that cuts the "
-        "error at 5 rolls to 60% of the MLE's or less.",
+        prompt="In the error explorer above, load the die until one face has probability 0.6. "
+        "Keep the prior's mean fair. Now find an m₀ that never hurts, and that cuts the "
+        "error at 5 rolls to 70% of the MLE's or less.",
         explorer="dice-error",
         objection=_wrong_prior_objection,
-        solution={"die": LOADED, "m0": 6},
+        solution={"die": (0.08,) * 5 + (0.6,), "m0": 3},
         explanation="Your prior is plainly wrong, yet on average it beats the MLE at every sample "
         "size. Being wrong costs little if you are not stubborn about it.",
     ),

@@ -46,7 +46,7 @@ def match_clique(K: Array, S: Array, clique: list[int]) -> Array:
 def _check_step(function: Callable[..., Any]) -> None:
     S = gaussian.sample_covariance(gaussian.draw_samples(true_covariance(SLIDE_EDGES, 0.4), 50, 0))
     K: Array = np.eye(SIZE)
-    for clique in ([0, 1], [1, 2], [2, 3, 4], [0, 1]):
+    for clique in ([0, 1], [1, 2], [2, 3, 4], [0, 4]):
         block, outside = np.ix_(clique, clique), np.ones((SIZE, SIZE), dtype=bool)
         outside[block] = False
         yours = call(function, K, S, clique, shape=K.shape)

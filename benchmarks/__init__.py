@@ -1,0 +1,1 @@
+"""Each benchmark prints ratios to a peer that is measured in the same run."""

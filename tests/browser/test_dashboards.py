@@ -1,0 +1,115 @@
+import base64
+import io
+
+import numpy as np
+import psutil
+import pytest
+from PIL import Image, ImageFilter
+from playwright.sync_api import expect
+
+from efviz.course import lessons_in, shipped_folder
+from efviz.explorers.catalogue import find_explorer
+from tests.browser.driving import new_page, open_dashboard, picture_changes, pixels
+from tests.lessons.test_every_lesson import every_lesson, named_in
+
+SCREEN_HEIGHT = 680
+"""What a browser leaves of a screen that is 768 pixels high."""
+NAMELESS = """explorer => [...explorer.querySelectorAll('input, select, button, [role=slider]')]
+    .filter(each => !(each.ariaLabel || each.labels?.[0]?.textContent || each.innerText))
+    .filter(each => each.offsetParent).map(each => each.outerHTML)"""
+
+
+def lesson_page(page, server, name):
+    open_dashboard(page, f"{server.url}/voila/render/{name}.ipynb")
+    return page.locator(".efviz-explorer")
+
+
+@every_lesson
+def test_a_lesson_is_whole_and_its_sliders_move_its_pictures(page, dashboards, lesson):
+    explorers = lesson_page(page, dashboards, lesson.path.stem).all()
+    assert len(explorers) == len(named_in(lesson.path, "explore"))
+    expect(page.locator("mjx-container").first).to_be_visible()
+    expect(
+        page.locator("mjx-merror, .efviz-note, .jp-RenderedText[data-mime-type$=stderr]")
+    ).to_have_count(0)
+    assert "$" not in "".join(page.locator(".jp-RenderedMarkdown").all_text_contents())
+    for explorer in explorers:
+        assert explorer.evaluate(NAMELESS) == []
+        assert explorer.bounding_box()["height"] <= SCREEN_HEIGHT
+        for handle in explorer.locator(".noUi-target:not([disabled]) .noUi-handle:visible").all()[
+            :1
+        ]:
+            now, highest = (handle.get_attribute(f"aria-value{end}") for end in ("now", "max"))
+            with picture_changes(explorer):
+                handle.press("Home" if now == highest else "End")
+
+
+def test_the_front_page_leads_to_each_lesson(page, dashboards):
+    page.goto(dashboards.url)
+    expect(page.locator(".efviz-lesson img")).to_have_count(len(lessons_in(shipped_folder())))
+    page.get_by_role("link", name="How loaded is this die?").click()
+    expect(page).to_have_title("How loaded is this die? · efviz")
+
+
+def test_bad_input_shows_beside_its_control_as_text(page, dashboards):
+    dice = lesson_page(page, dashboards, "04-dice").first
+    before, counts = pixels(dice), dice.get_by_role("textbox", name="counts")
+    counts.fill("<i>x</i> 1 1 1 1 1")
+    counts.press("Enter")
+    expect(dice.locator(".efviz-field-counts [role=alert]")).to_contain_text("<i>x</i>")
+    assert pixels(dice) == before
+
+
+def test_a_bar_follows_the_mouse_and_a_question_is_marked(page, dashboards):
+    dice = lesson_page(page, dashboards, "04-dice").first
+    bar = dice.get_by_role("slider", name="Prior mean, face 3")
+    bar.hover()
+    page.mouse.down()
+    page.mouse.move(bar.bounding_box()["x"], bar.bounding_box()["y"], steps=5)
+    page.mouse.up()
+    expect(bar).to_have_attribute("aria-valuenow", "0.56")
+    question = page.locator("form", has_text="Eight rolls")
+    question.get_by_role("textbox").fill("1/2")
+    question.get_by_role("textbox").press("Enter")
+    expect(question.get_by_role("status")).to_contain_text("That is the MLE")
+
+
+def test_messages_are_sent_by_keyboard_alone_and_seen_to_travel(page, dashboards):
+    tree = lesson_page(page, dashboards, "09-message-passing").nth(1)
+    with picture_changes(tree):
+        tree.get_by_role("button", name="By hand").press("Enter")
+    tree.get_by_role("button", name="Observe x7").focus()
+    frames = int(tree.locator("canvas").get_attribute("data-frames"))
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("Enter")
+    expect(tree.locator("figcaption")).to_contain_text("After 1 message,")
+    expect(tree.locator("table")).to_contain_text("μ₁₂(x₂)")
+    assert int(tree.locator("canvas").get_attribute("data-frames")) > frames + 4
+
+
+@pytest.mark.parametrize(
+    ("lesson", "name"), [("04-dice", "dice"), ("07-gaussian-precision", "precision")]
+)
+def test_a_dense_screen_shows_what_matplotlib_would(browser, dashboards, lesson, name):
+    with new_page(browser, ratio=2) as page:
+        explorer = lesson_page(page, dashboards, lesson).first
+        shown = Image.open(io.BytesIO(base64.b64decode(pixels(explorer).split(",")[1])))
+        assert shown.width == 2 * explorer.locator("canvas").bounding_box()["width"]
+    scene, png = find_explorer(name), io.BytesIO()
+    figure = scene.still(scene.default)
+    figure.savefig(png, dpi=shown.width / figure.get_figwidth())
+    # Blurred, because the two place glyphs and snap lines a fraction of a pixel apart.
+    ours, theirs = (
+        np.asarray(each.convert("RGB").filter(ImageFilter.GaussianBlur(3)), dtype=float)
+        for each in (shown, Image.open(png))
+    )
+    assert np.abs(ours - theirs).mean() < 1
+    assert np.abs(ours - theirs).max() < 70
+
+
+def test_leaving_a_page_ends_its_kernel(page, dashboards):
+    server = psutil.Process(dashboards.process.pid)
+    lesson_page(page, dashboards, "04-dice")
+    kernel = max(server.children(), key=psutil.Process.create_time)
+    page.goto("about:blank")
+    assert not psutil.wait_procs([kernel], timeout=30)[1]

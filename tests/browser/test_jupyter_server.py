@@ -1,0 +1,45 @@
+"""JupyterLab, and Voila inside a Jupyter server, which is how Binder runs it."""
+
+import os
+import sys
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from efviz.course import shipped_folder
+from tests.browser.driving import (
+    LAB_FLAGS,
+    TOKEN,
+    open_dashboard,
+    open_in_lab,
+    picture_changes,
+    serving,
+)
+
+
+def move_first_slider(page):
+    dice = page.locator(".efviz-explorer").first
+    expect(dice.locator("canvas[data-frames]")).to_be_attached(timeout=90_000)
+    with picture_changes(dice):
+        dice.get_by_role("slider", name="prior strength").press("End")
+    expect(page.locator("mjx-container").first).to_be_attached()
+
+
+def test_a_lesson_works_in_jupyterlab(page):
+    with serving("lab", *LAB_FLAGS) as server:
+        open_in_lab(page, server, "04-dice.ipynb")
+        move_first_slider(page)
+        page.goto("about:blank")
+
+
+def test_binders_start_script_gives_working_dashboards(page, monkeypatch):
+    project = shipped_folder().parent
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    command = (project / "binder/start", "jupyter", "lab", f"--ServerApp.root_dir={project}")
+    with serving(*LAB_FLAGS, command=command) as server:
+        open_dashboard(page, f"{server.url}/voila/render/lessons/04-dice.ipynb?token={TOKEN}")
+        move_first_slider(page)
+        expect(page.locator(".efviz-code").first).to_contain_text("Multinomial(6)")
+        page.get_by_role("link", name="Contents").click()
+        expect(page.locator(".efviz-lesson").first).to_be_visible()
+        page.goto("about:blank")

@@ -1,0 +1,111 @@
+"""Drive an explorer's view with no browser."""
+
+from itertools import combinations
+
+import numpy as np
+from matplotlib.text import Text
+from matplotlib.transforms import Bbox
+
+from efviz import explore
+from efviz.explorers.catalogue import find_explorer
+from efviz.plots import Labels
+from efviz.plots.layout import NARROW, WIDE
+from efviz.widgets.glyphs import glyph
+
+
+def opened(name, *, stacked=False, **settings):
+    view = explore(name, **settings)
+    send(view, kind="resize", width=NARROW if stacked else WIDE, ratio=1)
+    return view
+
+
+def send(view, **event):
+    """An event as the browser would send it. A fault in handling it fails the test."""
+    view._hear(event)
+    assert_no_fault(view)
+
+
+def assert_no_fault(view):
+    assert "has a fault" not in view._figure.notes.get("", "")
+
+
+def control(view, name):
+    return view._controls.by_name[name]
+
+
+def press(view, label):
+    rows = [view.children[-1], *([view._player.widget] if view._player else [])]
+    (button,) = (each for row in rows for each in row.children if each.description == label)
+    button.click()
+    assert_no_fault(view)
+
+
+def click(view, name):
+    assert name in view._targets
+    send(view, kind="click", name=name)
+
+
+def outcome(name, preset=None, **changes):
+    """The state and result of an explorer, after a preset and some changes."""
+    explorer = find_explorer(name)
+    state = explorer.changed(explorer.default, explorer.presets[preset] if preset else {})
+    state = explorer.changed(state, changes)
+    return state, explorer.compute(state)
+
+
+def result_of(name, preset=None, **changes):
+    return outcome(name, preset, **changes)[1]
+
+
+def label_faults(view):
+    """Texts in the picture that overlap each other or are cut off at its edge."""
+    figure = view._figure._moving[0].get_figure(root=True)
+    if not hasattr(figure, "still_boxes"):
+        figure.still_boxes = list(_still_boxes(figure))
+    boxes = [*figure.still_boxes, *_label_boxes(figure)]
+    edge = figure.bbox.padded(1)
+    faults = [
+        f"{text!r} is cut off"
+        for text, box in boxes
+        if not (edge.contains(*box.min) and edge.contains(*box.max))
+    ]
+    corners = np.array([box.extents for _, box in boxes]).reshape(-1, 4).tolist()
+    for (i, a), (j, b) in combinations(enumerate(corners), 2):
+        if a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]:
+            faults.append(f"{boxes[i][0]!r} overlaps {boxes[j][0]!r}")
+    return faults
+
+
+def _still_boxes(figure):
+    drawn, draw = [], Text.draw
+
+    def noting(text, renderer):
+        if text.get_visible() and text.get_text().strip():
+            drawn.append((text.get_text(), text.get_window_extent(renderer).padded(-1.5)))
+        draw(text, renderer)
+
+    labels = [artist for artist in figure.findobj(Labels) if artist.get_visible()]
+    try:
+        Text.draw = noting
+        for artist in labels:
+            artist.set_visible(False)
+        figure.draw_without_rendering()
+    finally:
+        Text.draw = draw
+        for artist in labels:
+            artist.set_visible(True)
+    return {(text, tuple(box.extents)): (text, box) for text, box in drawn}.values()
+
+
+def _label_boxes(figure):
+    pixels = figure.dpi / 72
+    for labels in figure.findobj(Labels):
+        if not labels.get_visible():
+            continue
+        anchors = labels.get_transform().transform(labels._points) + labels._baseline * pixels
+        size = labels.size * pixels
+        for (x, y), text in zip(anchors, labels.texts, strict=True):
+            if text.strip():
+                width = size * sum(glyph(character, labels.bold)[1] for character in text)
+                left = x - width * {"left": 0, "center": 0.5, "right": 1}[labels.align]
+                yield text, Bbox.from_bounds(left + 0.5, y, width - 1, 0.72 * size)
