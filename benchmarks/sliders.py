@@ -28,6 +28,13 @@ class Timing:
     frames_per_second: float
     lag_ms: float
 
+    def beside(self, peer: "Timing") -> str:
+        rate = self.frames_per_second
+        return (
+            f"{self.step_ms:.0f} | {peer.step_ms / self.step_ms:.1f} | "
+            f"{rate:.1f} | {rate / peer.frames_per_second:.1f} | {self.lag_ms:.0f}"
+        )
+
 
 def has_slider(name: str) -> bool:
     explorer = find_explorer(name)
@@ -79,12 +86,7 @@ def main() -> None:
             for name in names:
                 ours = measure(browser, server, name, lab=options.lab)
                 peer = peer or ours
-                print(
-                    f"| `{name}` | {ours.step_ms:.0f} | {peer.step_ms / ours.step_ms:.1f} "
-                    f"| {ours.frames_per_second:.1f} "
-                    f"| {ours.frames_per_second / peer.frames_per_second:.1f} | {ours.lag_ms:.0f} |",
-                    flush=True,
-                )
+                print(f"| `{name}` | {ours.beside(peer)} |", flush=True)
 
 
 if __name__ == "__main__":

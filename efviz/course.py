@@ -42,6 +42,19 @@ def nearby_lessons() -> list[Lesson]:
     return lessons_in(Path.cwd()) or lessons_in(shipped_folder())
 
 
+def footer(lesson: Lesson, lessons: list[Lesson]) -> str:
+    """The last line of a lesson, in Markdown."""
+    place = lessons.index(lesson)
+
+    def links(word: str, others: list[Lesson]) -> list[str]:
+        return [f"{word}: [{other.title}]({quote(other.path.name)})" for other in others]
+
+    before, after = lessons[:place][-1:], lessons[place + 1 :][:1]
+    return " · ".join(
+        [*links("Previous", before), f"[Contents]({FRONT_PAGE})", *links("Next", after)]
+    )
+
+
 def copy_lessons(folder: Path) -> list[Path]:
     """Copy the files that `folder` lacks, and return them. Nothing there is overwritten."""
     source, copied = shipped_folder(), []

@@ -31,3 +31,7 @@ EXAM_DEVIATIONS = frozen(np.array([17.39, 13.07, 10.56, 14.76, 17.16]))
 """Standard deviations in marks, with divisor m."""
 EXAM_BUTTERFLY = ((0, 1), (0, 2), (1, 2), (2, 3), (2, 4), (3, 4))
 """The textbook graph: two triangles that meet in algebra."""
+
+# Rutherford and Geiger, "The probability variations in the distribution of α particles" (1910).
+SCINTILLATION_COUNTS = (57, 203, 383, 525, 532, 408, 273, 139, 45, 27, 10, 4, 0, 1, 1)
+"""How many intervals of 7.5 seconds held 0, 1, …, 14 flashes from a polonium source."""

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from efviz.numerics.arrays import Array
 from efviz.plots.labels import Labels
+from efviz.plots.layout import fill_with_equal_aspect
 from efviz.plots.regions import Region
 from efviz.plots.shapes import Polygons, Segments, circles
 from efviz.plots.theme import INK, MUTED, PAPER
@@ -34,7 +35,7 @@ class GraphPlot:
         low, high = self.positions.min(axis=0) - margin, self.positions.max(axis=0) + margin
         ax.set_axis_off()
         ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
-        _fill_with_equal_aspect(ax)
+        fill_with_equal_aspect(ax)
         self.pixel = float(np.ptp(ax.get_xlim()) / ax.bbox.width)
         """The length of one pixel of the unscaled layout."""
         self._edges = Segments(ax, color=MUTED, linewidth=2, zorder=2)
@@ -122,11 +123,3 @@ def _directions(lines: Array) -> tuple[Array, Array]:
 def _between_nodes(lines: Array, gap: float, aside: float) -> Array:
     along, left = _directions(lines)
     return lines + np.stack([gap * along, -gap * along], axis=1) + aside * left[:, np.newaxis]
-
-
-def _fill_with_equal_aspect(ax: Axes) -> None:
-    """Widen the limits rather than shrink the axes, so that titles stay in line."""
-    limits = np.array([ax.get_xlim(), ax.get_ylim()])
-    half = ax.bbox.size * (np.ptp(limits, axis=1) / ax.bbox.size).max() / 2
-    (left, bottom), (right, top) = limits.mean(axis=1) - half, limits.mean(axis=1) + half
-    ax.set(xlim=(left, right), ylim=(bottom, top))

@@ -6,6 +6,8 @@ There are only these two layouts, scaled to fit, so a label that is clear in bot
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 PIXELS_PER_INCH = 96
@@ -51,3 +53,11 @@ def lay_out(panels: Sequence[Panel], *, height: int, stacked: bool = False) -> F
         )
         x, top = (x, top - down) if stacked else (x + across, top)
     return figure
+
+
+def fill_with_equal_aspect(ax: Axes) -> None:
+    """Widen the limits rather than shrink the axes, so that titles stay in line."""
+    limits = np.array([ax.get_xlim(), ax.get_ylim()])
+    half = ax.bbox.size * (np.ptp(limits, axis=1) / ax.bbox.size).max() / 2
+    (left, bottom), (right, top) = limits.mean(axis=1) - half, limits.mean(axis=1) + half
+    ax.set(xlim=(left, right), ylim=(bottom, top))

@@ -4,6 +4,7 @@ from typing import TypeVar
 from weakref import WeakSet
 
 from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 AnyArtist = TypeVar("AnyArtist", bound=Artist)
@@ -19,9 +20,12 @@ def moving(artist: AnyArtist) -> AnyArtist:
 
 def moving_artists(figure: Figure) -> list[Artist]:
     """The marked artists, in the order in which matplotlib would draw them."""
-    return [
-        artist
-        for ax in figure.axes
-        for artist in sorted(ax.get_children(), key=Artist.get_zorder)
-        if artist in _MOVING
-    ]
+    return [artist for ax in figure.axes for artist in _moving_in(ax)]
+
+
+def _moving_in(ax: Axes) -> list[Artist]:
+    artists = [artist for artist in ax.get_children() if artist in _MOVING]
+    if any(image in _MOVING for image in ax.images) and ax.axison and ax.get_frame_on():
+        # A bitmap would cover the inner half of the frame.
+        artists += ax.spines.values()
+    return sorted(artists, key=Artist.get_zorder)

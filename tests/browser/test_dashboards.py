@@ -1,15 +1,11 @@
-import base64
-import io
-
-import numpy as np
 import psutil
 import pytest
-from PIL import Image, ImageFilter
 from playwright.sync_api import expect
 
 from efviz.course import lessons_in, shipped_folder
 from efviz.explorers.catalogue import find_explorer
 from tests.browser.driving import new_page, open_dashboard, picture_changes, pixels
+from tests.browser.test_painter import assert_alike
 from tests.lessons.test_every_lesson import every_lesson, named_in
 
 SCREEN_HEIGHT = 680
@@ -93,18 +89,10 @@ def test_messages_are_sent_by_keyboard_alone_and_seen_to_travel(page, dashboards
 def test_a_dense_screen_shows_what_matplotlib_would(browser, dashboards, lesson, name):
     with new_page(browser, ratio=2) as page:
         explorer = lesson_page(page, dashboards, lesson).first
-        shown = Image.open(io.BytesIO(base64.b64decode(pixels(explorer).split(",")[1])))
-        assert shown.width == 2 * explorer.locator("canvas").bounding_box()["width"]
-    scene, png = find_explorer(name), io.BytesIO()
-    figure = scene.still(scene.default)
-    figure.savefig(png, dpi=shown.width / figure.get_figwidth())
-    # Blurred, because the two place glyphs and snap lines a fraction of a pixel apart.
-    ours, theirs = (
-        np.asarray(each.convert("RGB").filter(ImageFilter.GaussianBlur(3)), dtype=float)
-        for each in (shown, Image.open(png))
-    )
-    assert np.abs(ours - theirs).mean() < 1
-    assert np.abs(ours - theirs).max() < 70
+        canvas, shown = explorer.locator("canvas"), pixels(explorer)
+        assert canvas.evaluate("canvas => canvas.width / canvas.clientWidth") == 2
+    scene = find_explorer(name)
+    assert_alike(shown, scene.still(scene.default))
 
 
 def test_leaving_a_page_ends_its_kernel(page, dashboards):

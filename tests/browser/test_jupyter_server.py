@@ -19,6 +19,9 @@ from tests.browser.driving import (
 
 def move_first_slider(page):
     dice = page.locator(".efviz-explorer").first
+    # JupyterLab lays out only the cells in view, and a picture waits for its width.
+    page.wait_for_function("document.querySelectorAll('.efviz-question').length >= 4")
+    dice.scroll_into_view_if_needed()
     expect(dice.locator("canvas[data-frames]")).to_be_attached(timeout=90_000)
     with picture_changes(dice):
         dice.get_by_role("slider", name="prior strength").press("End")

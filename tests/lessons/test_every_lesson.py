@@ -9,7 +9,7 @@ import pytest
 from nbclient import NotebookClient
 
 from efviz import exercise
-from efviz.course import lessons_in, shipped_folder
+from efviz.course import footer, lessons_in, shipped_folder
 from efviz.exercises.catalogue import all_exercises
 from efviz.exercises.kinds import Calculation, Challenge, Prediction
 from efviz.exercises.task import Task
@@ -85,10 +85,8 @@ def test_it_has_the_full_shape(lesson):
 @every_lesson
 def test_it_has_its_place_in_the_course(lesson):
     assert lesson.picture.is_file(), "Run python -m tools.pictures"
-    footer, place = cells(lesson.path, "markdown")[-1].source, LESSONS.index(lesson)
-    for word, other in (("Previous", place - 1), ("Next", place + 1)):
-        if 0 <= other < len(LESSONS):
-            assert f"{word}: [{LESSONS[other].title}]({LESSONS[other].path.name})" in footer
+    last_line = cells(lesson.path, "markdown")[-1].source.splitlines()[-1]
+    assert last_line == footer(lesson, LESSONS), "Run python -m tools.footers"
 
 
 @every_lesson
