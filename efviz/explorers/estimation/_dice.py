@@ -22,8 +22,8 @@ PRIOR_MEAN = Shares("prior mean a", 6, more=True)
 TRUE_DIE = Shares("true die p", 6, more=True)
 
 
-def face_axes(ax: Axes, title: str) -> None:
-    ax.set(title=title, xlabel="face", ylabel="probability", xlim=(0.45, 6.55), ylim=(0, 0.56))
+def face_axes(ax: Axes, title: str, *, top: float = 0.56) -> None:
+    ax.set(title=title, xlabel="face", ylabel="probability", xlim=(0.45, 6.55), ylim=(0, top))
     ax.set_xticks(FACES)
     ax.grid(axis="y")
 

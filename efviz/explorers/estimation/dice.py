@@ -113,7 +113,7 @@ class Dice(Explorer[State, Estimates]):
         levels = [[(x - 0.46, p), (x + 0.46, p)] for x, p in zip(FACES, state.die, strict=True)]
         self.truth.update(levels if state.rolls else [])
         unused = not state.rolls and max(state.die) < 0.4
-        self.idle.show([(0.5, 0.92)], ["not rolled yet" if unused else ""])
+        self.idle.show([(0.5, 0.8)], ["not rolled yet" if unused else ""])
 
     def targets(self, state: State, result: Estimates) -> Iterator[Target]:
         if is_conjugate(state):

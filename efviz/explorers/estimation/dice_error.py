@@ -58,7 +58,7 @@ class DiceError(Explorer[State, Comparison]):
 
     def build(self, state: State, axes: Sequence[Axes]) -> None:
         left, right = axes
-        face_axes(left, "Truth and belief (drag)")
+        face_axes(left, "Truth and belief (drag)", top=0.76)
         self.die = Bars(
             left, FACES - 0.21, role=theme.DATA, width=0.3, label="true die", grips=True
         )
@@ -92,7 +92,7 @@ class DiceError(Explorer[State, Comparison]):
         m = max(result.break_even, 1)
         hurts = bool(m < SIZES[-1])
         self.crossing.update([m, m] * hurts, [FLOOR, 0.3] * hurts)
-        self.warning.show([(min(m, 60), FLOOR)], ["prior hurts →" if m <= 60 else ""])
+        self.warning.show([(min(m, 100), FLOOR)], ["prior hurts →" if m <= 100 else ""])
 
     def targets(self, state: State, result: Comparison) -> Iterator[Target]:
         yield from share_drags(self.die, "True die", "die", state.die)

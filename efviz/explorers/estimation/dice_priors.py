@@ -13,9 +13,8 @@ from efviz.estimation import ConjugatePrior, NormalPrior, Summary, map_estimate,
 from efviz.explorers.base import Explorer
 from efviz.explorers.estimation._dice import COUNTS, DIE, FIVE_ROLLS
 from efviz.numerics.arrays import Array
-from efviz.plots import Curve, Dots, Labels, Panel, Segments, theme
+from efviz.plots import Dots, Labels, Panel, Segments, theme
 from efviz.plots.labels import spread
-from efviz.plots.text import fixed
 from efviz.widgets.settings import Slider
 
 STRENGTHS = np.geomspace(0.01, 1000, 61)
@@ -73,7 +72,7 @@ class DicePriors(Explorer[State, tuple[Path, Path]]):
 
     def caption(self, state: State, result: tuple[Path, Path]) -> str:
         face = int(np.argmin(state.counts))
-        conjugate, normal = (fixed(path.here[face], 3) for path in result)
+        conjugate, normal = (f"{path.here[face]:.2g}" for path in result)
         return (
             f"Each line is the MAP estimate for one face. Face {face + 1} has the count "
             f"{state.counts[face]}. It gets {conjugate} from the conjugate prior at m₀ = "
@@ -90,20 +89,18 @@ class _PathPlot:
         ax.axhline(1 / 6, color=theme.PRIOR.color, linestyle=theme.PRIOR.dashes, label="fair die")
         self._lines = Segments(ax, color=theme.MAP.color, linewidth=2, label="MAP")
         self._mle = Dots(ax, role=theme.MLE, marker="D", clip_on=False, label="MLE")
-        self._cursor = Curve(ax, role=theme.DATA, linewidth=1)
         self._here = Dots(ax, role=theme.MAP, size=9, clip_on=False)
         style: dict[str, Any] = {"size": 9, "color": theme.MAP.ink}
         if weak_end:
-            self._names = Labels(ax, align="right", offset=(-7, 8), **style)
+            self._names = Labels(ax, align="right", offset=(-7, 11), **style)
         else:
-            self._names = Labels(ax, align="left", offset=(7, 8), **style)
+            self._names = Labels(ax, align="left", offset=(7, 11), **style)
         ax.legend(loc="upper left" if weak_end else "upper right")
 
     def update(self, path: Path, counts: tuple[int, ...]) -> None:
         start = path.axis[self._weak_end]
         self._lines.update([np.column_stack([path.axis, p]) for p in path.along.T])
         self._mle.update([start] * 6, mle(DIE, Summary.from_counts(counts)).parameters["p"])
-        self._cursor.update([path.at] * 2, [0, 0.72 * self._top])
         self._here.update([path.at] * 6, path.here)
         distinct = sorted(set(counts))
         faces = [[str(i + 1) for i in range(6) if counts[i] == count] for count in distinct]

@@ -70,7 +70,7 @@ class MessagePlot:
         self.graph.update(graph.edges, strokes=[theme.DATA.color], widths=[1])
         self.arrows = Arrows(self.graph, self.edges, aside=0.5 * radius)
         self._roomy = radius > 17 * self.graph.pixel
-        self._places = self.graph.beside_nodes(graph.edges, radius + 22 * self.graph.pixel)
+        self._places = self.graph.beside_nodes(graph.edges, radius + 23.5 * self.graph.pixel)
         self._number_places = self.arrows.points(0.5, aside=0.25 * radius + 15 * self.graph.pixel)
         self._halos = Segments(ax, linewidth=14 if self._roomy else 9, capstyle="round", zorder=1)
         self._numbers = Labels(ax, size=8.5, color=theme.MESSAGE.ink)

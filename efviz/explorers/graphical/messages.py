@@ -113,7 +113,8 @@ class MessagePassing(Explorer[State, Run]):
     def build(self, state: State, axes: Sequence[Axes]) -> None:
         left, right = axes
         left.set_title("Chance of +")
-        self.network = MessagePlot(left, state.graph, TREES[state.tree].positions, radius=0.17)
+        radius = 0.17 if left.bbox.width > 400 else 0.19
+        self.network = MessagePlot(left, state.graph, TREES[state.tree].positions, radius=radius)
         unit = "rounds" if state.schedule == "parallel" else "messages sent"
         right.set(title="Worst error of a belief", xlabel=unit, xlim=(0, _horizon(state)))
         # On a square-root scale, a small error still looks different from none.
