@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 from numpy.typing import ArrayLike
 
+from efviz.errors import EfvizError
+from efviz.estimation.summary import Summary
 from efviz.families import ExponentialFamily
 from efviz.numerics.arrays import Array, finite, frozen, number
 
@@ -23,12 +26,27 @@ class ConjugatePrior:
         if self.a is not None:
             object.__setattr__(self, "a", frozen(finite(self.a, "The prior mean a").ravel()))
 
+    def imaginary_data(self, family: ExponentialFamily) -> Summary:
+        """The prior as a sample, once `family` has confirmed that its φ can have the mean a."""
+        if self.a is None:
+            total = self.m0 * family.uniform_mean() if self.m0 else np.zeros(family.dimension)
+            return Summary(family, float(self.m0), frozen(total))
+        try:
+            return Summary.from_mean(family, self.m0, self.a)
+        except EfvizError as error:
+            raise EfvizError(f"The prior mean a does not fit. {error}") from None
+
     def mean(self, family: ExponentialFamily) -> Array:
-        """a, once `family` has confirmed that its φ can have this mean."""
+        """a, or its default."""
         if self.a is None:
             return family.uniform_mean()
-        family.natural_from_mean(self.a)
+        self.imaginary_data(family)
         return finite(self.a, "The prior mean a")
+
+    def posterior(self, summary: Summary) -> "ConjugatePrior":
+        """The belief after these data. It has the prior's form, and can be the next prior."""
+        pooled = summary.merged(self.imaginary_data(summary.family))
+        return ConjugatePrior(m0=pooled.m, a=pooled.mu) if pooled.m else self
 
     def pooled_mean(self, family: ExponentialFamily, total: Array, m: float | Array) -> Array:
         """(Σφ + m₀a) / (m + m₀): the mean of φ over real and imaginary observations."""

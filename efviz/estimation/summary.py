@@ -1,5 +1,6 @@
 """All that an exponential family needs to know about a sample."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,7 +8,12 @@ from numpy.typing import ArrayLike
 
 from efviz.errors import EfvizError
 from efviz.families import ExponentialFamily, Multinomial
-from efviz.numerics.arrays import Array, frozen, nonnegative
+from efviz.families.base import Parameters
+from efviz.families.centred import Centred, CentredFamily
+from efviz.numerics.arrays import Array, as_array, finite, frozen, nonnegative, number
+
+_BLOCK = 2**15
+"""Observations are read in blocks that fit the processor's cache, so memory is read only once."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,19 +24,31 @@ class Summary:
     m: float
     total: Array
     """Σ φ(x_i). Unlike μ, it exists for an empty sample."""
+    centred: Centred | None = None
+    """μ again, in a form that keeps the spread of data far from zero."""
 
     @classmethod
     def from_data(
         cls, family: ExponentialFamily, x: ArrayLike, weights: ArrayLike | None = None
     ) -> "Summary":
         """Summarise observations. A weight says how often its observation was seen."""
-        phi = np.atleast_2d(family.statistics(x))
-        if phi.ndim != 2:
-            raise EfvizError(f"Give the observations as one list, got shape {np.shape(x)}.")
-        times = np.ones(len(phi)) if weights is None else nonnegative(weights, "Weights")
-        if times.shape != (len(phi),):
-            raise EfvizError(f"There are {len(phi)} observations but {times.size} weights.")
-        return cls(family, float(times.sum()), frozen(times @ phi))
+        rows = _listed(family, x)
+        times = None if weights is None else np.atleast_1d(nonnegative(weights, "Weights"))
+        if times is not None and times.shape != (len(rows),):
+            raise EfvizError(f"There are {len(rows)} observations but {times.size} weights.")
+        if times is not None and not times.all():
+            rows, times = rows[times > 0], times[times > 0]
+        ones = np.ones(min(len(rows), _BLOCK))
+        parts = []
+        with np.errstate(over="ignore", invalid="ignore"):
+            for start in range(0, len(rows), _BLOCK):
+                block = rows[start : start + _BLOCK]
+                weight = ones[: len(block)] if times is None else times[start : start + _BLOCK]
+                parts.append(_of_block(family, block, weight))
+            summary = _pooled(family, parts)
+        if not np.isfinite(summary.total).all():
+            raise EfvizError(f"The sum of φ overflows, with x up to {np.abs(rows).max():g}.")
+        return summary
 
     @classmethod
     def from_counts(cls, counts: ArrayLike) -> "Summary":
@@ -40,6 +58,15 @@ class Summary:
             raise EfvizError(f"Give one count for each outcome, got shape {total.shape}.")
         return cls(Multinomial(total.size), float(total.sum()), frozen(total))
 
+    @classmethod
+    def from_mean(cls, family: ExponentialFamily, m: float, mu: ArrayLike) -> "Summary":
+        """m observations whose φ averages to μ, which some member of the family must match."""
+        m, mu = number(m, "m", at_least=0), np.atleast_1d(finite(mu, "The mean of φ"))
+        if isinstance(family, CentredFamily):
+            return cls(family, m, frozen(m * mu), family.centred_mean(mu))
+        family.natural_from_mean(mu)
+        return cls(family, m, frozen(m * mu))
+
     @property
     def mu(self) -> Array:
         if self.m == 0:
@@ -48,8 +75,17 @@ class Summary:
 
     def update(self, x: ArrayLike) -> "Summary":
         """A new summary that also counts `x`: one observation, or several."""
-        more = Summary.from_data(self.family, x)
-        return Summary(self.family, self.m + more.m, frozen(self.total + more.total))
+        return self.merged(Summary.from_data(self.family, x))
+
+    def merged(self, other: "Summary") -> "Summary":
+        """The summary of both samples together."""
+        return _pooled(self.family, [self, summarise(self.family, other)])
+
+    def matching(self) -> tuple[Array, Parameters]:
+        """θ and the usual parameters of the member of the family that has this mean of φ."""
+        if self.centred and isinstance(self.family, CentredFamily):
+            return self.family.matching_centred(self.centred)
+        return self.family.matching(self.mu)
 
 
 def summarise(family: ExponentialFamily, data: Summary | ArrayLike) -> Summary:
@@ -59,3 +95,38 @@ def summarise(family: ExponentialFamily, data: Summary | ArrayLike) -> Summary:
     if data.family != family:
         raise EfvizError(f"This summary is of {data.family}, so it cannot fit {family}.")
     return data
+
+
+def _listed(family: ExponentialFamily, x: ArrayLike) -> Array:
+    """Observations along the first axis, even if there is one or none."""
+    if not isinstance(family, ExponentialFamily):
+        raise EfvizError(f"The family must be an object such as Normal(), got {family!r}.")
+    x, shape = as_array(x, "Observations", copy=False), family.observation_shape
+    if x.shape in (shape, (0,)):
+        return x.reshape(-1, *shape)
+    if x.shape[1:] != shape:
+        each = f"arrays of shape {shape}" if shape else "numbers"
+        raise EfvizError(f"Give the observations as one list of {each}, got shape {x.shape}.")
+    return x
+
+
+def _of_block(family: ExponentialFamily, x: Array, weights: Array) -> Summary:
+    m = float(weights.sum())
+    if not isinstance(family, CentredFamily):
+        return Summary(family, m, frozen(family.total_statistics(x, weights)))
+    centred = family.centred_sample(x, weights / m)
+    return Summary(family, m, frozen(m * family.uncentred(centred)), centred)
+
+
+def _pooled(family: ExponentialFamily, parts: Sequence[Summary]) -> Summary:
+    parts = [part for part in parts if part.m]
+    if len(parts) < 2:
+        return parts[0] if parts else Summary(family, 0.0, frozen(np.zeros(family.dimension)))
+    m, total = parts[0].m, parts[0].total
+    for part in parts[1:]:
+        m, total = m + part.m, total + part.total
+    if not isinstance(family, CentredFamily):
+        return Summary(family, m, frozen(total))
+    centred = [part.centred or family.centred_mean(part.mu) for part in parts]
+    shares = np.array([part.m for part in parts]) / m
+    return Summary(family, m, frozen(total), family.pooled(centred, shares))

@@ -1,6 +1,28 @@
 """Exponential families: p(x) = exp(⟨φ(x), θ⟩ − g(θ)) against a base measure."""
 
 from efviz.families.base import ExponentialFamily
-from efviz.families.multinomial import Multinomial
+from efviz.families.dirichlet import Beta, Dirichlet
+from efviz.families.exponential import Exponential
+from efviz.families.finite import FiniteFamily
+from efviz.families.gamma import Gamma
+from efviz.families.interval import IntervalFamily
+from efviz.families.multinomial import Bernoulli, Multinomial
+from efviz.families.normal import MultivariateNormal, Normal
+from efviz.families.poisson import Poisson
+from efviz.families.wishart import Wishart
 
-__all__ = ["ExponentialFamily", "Multinomial"]
+__all__ = [
+    "Bernoulli",
+    "Beta",
+    "Dirichlet",
+    "Exponential",
+    "ExponentialFamily",
+    "FiniteFamily",
+    "Gamma",
+    "IntervalFamily",
+    "Multinomial",
+    "MultivariateNormal",
+    "Normal",
+    "Poisson",
+    "Wishart",
+]

@@ -1,20 +1,32 @@
 """The interface that every estimator and generic plot is written against."""
 
+import math
 from abc import ABC, abstractmethod
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from efviz.errors import EfvizError
-from efviz.numerics.arrays import Array, Seed, as_array
+from efviz.numerics.arrays import Array, Seed, as_array, finite, require, shaped, whole
+from efviz.numerics.newton import NewtonStep, last, newton_direction, newton_steps
+
+Parameters = dict[str, Any]
+
+
+class NoSuchMember(EfvizError):
+    """No member of the family has the mean that was asked for."""
 
 
 class ExponentialFamily(ABC):
     """Densities p(x) = exp(⟨φ(x), θ⟩ − g(θ)) against a base measure.
 
-    θ and μ are flat arrays. g and its derivatives broadcast over leading axes.
+    θ and μ are flat arrays. g and its derivatives broadcast over leading axes, and refuse a θ
+    outside their domain. A subclass that gives the five abstract members gets every estimator.
     """
+
+    parameter_names: ClassVar[tuple[str, ...]] = ("theta",)
 
     @property
     @abstractmethod
@@ -37,21 +49,10 @@ class ExponentialFamily(ABC):
     def covariance(self, theta: ArrayLike) -> Array:
         """∇²g(θ) = Cov φ(x)."""
 
-    @abstractmethod
-    def natural(self, **parameters: Any) -> Array:
-        """θ from the usual parameters."""
-
-    @abstractmethod
-    def parameters(self, theta: ArrayLike) -> dict[str, Any]:
-        """The usual parameters, by name."""
-
-    @abstractmethod
-    def natural_from_mean(self, mu: ArrayLike) -> Array:
-        """Solve ∇g(θ) = μ. At the sample mean of φ, this is the MLE."""
-
-    @abstractmethod
-    def sample(self, theta: ArrayLike, size: int, rng: Seed = None) -> np.ndarray:
-        """`size` independent draws."""
+    @property
+    def observation_shape(self) -> tuple[int, ...]:
+        """The shape of one x."""
+        return ()
 
     def log_base_measure(self, x: ArrayLike) -> Array | float:
         return 0.0
@@ -63,16 +64,122 @@ class ExponentialFamily(ABC):
         inner = (phi * np.where(phi == 0, 0.0, self._checked(theta))).sum(axis=-1)
         return inner - self.log_partition(theta) + self.log_base_measure(x)
 
-    def parameters_from_mean(self, mu: ArrayLike) -> dict[str, Any]:
-        """The usual parameters at mean μ. Override it where a detour through θ loses digits."""
-        return self.parameters(self.natural_from_mean(mu))
+    def sample(self, theta: ArrayLike, size: int, rng: Seed = None) -> np.ndarray:
+        """`size` independent draws."""
+        theta = shaped(self._checked(theta), "θ", (self.dimension,))
+        return self._sample(theta, whole(size, "The number of draws"), np.random.default_rng(rng))
+
+    def natural(self, **parameters: Any) -> Array:
+        """θ from the usual parameters."""
+        names = self.parameter_names
+        if set(parameters) != set(names):
+            wanted = f"parameter{'s' * (len(names) > 1)} {' and '.join(names)}"
+            raise EfvizError(f"{self} takes the {wanted}, got {sorted(parameters)}.")
+        return self._natural(parameters)
+
+    def parameters(self, theta: ArrayLike) -> Parameters:
+        """The usual parameters, by name."""
+        return {"theta": self._checked(theta)}
+
+    def natural_from_mean(self, mu: ArrayLike) -> Array:
+        """Solve ∇g(θ) = μ. At the sample mean of φ, this is the MLE."""
+        mu = self._checked_mean(mu)
+        end = last(self.matching_steps(mu))
+        covariance = self.covariance(end.point)
+        scale = np.abs(mu) + np.sqrt(covariance.diagonal())
+        # At the edge of the possible means the gradient fades too, but θ is still on the move.
+        move = newton_direction(covariance, end.gradient)
+        if np.any(np.abs(end.gradient) > 1e-9 * scale) or np.any(
+            np.abs(move) > 1e-5 * (1 + np.abs(end.point))
+        ):
+            raise NoSuchMember(
+                f"Newton's method found no θ at which φ has the mean {written(mu)}. "
+                "It lies on or beyond the edge of the means that this family reaches."
+            )
+        return end.point
+
+    def matching(self, mu: ArrayLike) -> tuple[Array, Parameters]:
+        """θ and the usual parameters of the member whose φ has the mean μ."""
+        theta = self.natural_from_mean(mu)
+        return theta, self.parameters(theta)
+
+    def matching_steps(self, mu: ArrayLike, start: ArrayLike | None = None) -> Iterator[NewtonStep]:
+        """Damped Newton steps on g(θ) − ⟨μ, θ⟩. Every one stays in the domain of θ."""
+        target = self._checked_mean(mu)
+        first = self.typical_theta() if start is None else self._checked(finite(start, "The start"))
+        return newton_steps(
+            lambda theta: self.log_partition_or_infinity(theta) - float(target @ theta),
+            lambda theta: self.mean(theta) - target,
+            lambda theta, slope: newton_direction(self.covariance(theta), slope),
+            shaped(first, "The start", target.shape),
+            cancelled=lambda theta: float(np.abs(target) @ np.abs(theta)),
+        )
+
+    def log_partition_or_infinity(self, theta: ArrayLike) -> float:
+        """g at one θ, and +∞ outside the domain, which is what a line search needs."""
+        try:
+            value = float(self.log_partition(theta))
+        except EfvizError:
+            return math.inf
+        return math.inf if math.isnan(value) else value
+
+    def typical_theta(self) -> Array:
+        """Some θ inside the domain, from which Newton's method can start."""
+        axes = np.eye(self.dimension)[::-1]
+        ones = np.ones(self.dimension)
+        with np.errstate(all="ignore"):
+            for theta in (0 * ones, *(0 - axes), *axes, -ones, ones, *(-3 * axes), *(3 * axes)):
+                if math.isfinite(self.log_partition_or_infinity(theta)):
+                    return theta
+        raise EfvizError(f"No simple θ gives {self} a finite g. Try a smaller domain for x.")
+
+    def total_statistics(self, x: Array, weights: Array) -> Array:
+        """Σ weight · φ(x), over the first axis."""
+        return weights @ self.statistics(x)
 
     def uniform_mean(self) -> Array:
         """E φ(x) when every x is equally likely: the default mean of a conjugate prior."""
-        raise EfvizError(f"{self} has no uniform distribution, so give the prior's mean a.")
+        raise EfvizError(f"{self} has infinitely many outcomes, so give the prior's mean a.")
+
+    def _natural(self, parameters: Parameters) -> Array:
+        return self._checked(parameters["theta"])
+
+    def _sample(self, theta: Array, size: int, rng: np.random.Generator) -> np.ndarray:
+        raise EfvizError(f"{self} does not say how to draw samples.")
 
     def _checked(self, theta: ArrayLike) -> Array:
-        theta = as_array(theta, "θ")
-        if theta.shape[-1:] != (self.dimension,):
-            raise EfvizError(f"θ of {self} has {self.dimension} entries, got shape {theta.shape}.")
+        theta = np.atleast_1d(as_array(theta, "θ"))
+        if theta.shape[-1] != self.dimension:
+            entries = "1 entry" if self.dimension == 1 else f"{self.dimension} entries"
+            raise EfvizError(f"θ of {self} has {entries}, got shape {theta.shape}.")
+        self._check_domain(theta)
         return theta
+
+    def _check_domain(self, theta: Array) -> None:
+        """Refuse a θ at which g is not finite."""
+        require(np.isfinite(theta), theta, "θ must be finite")
+
+    def _checked_mean(self, mu: ArrayLike) -> Array:
+        return shaped(
+            np.atleast_1d(finite(mu, "The mean of φ")), "The mean of φ", (self.dimension,)
+        )
+
+    def _observations(self, x: ArrayLike) -> Array:
+        """Finite observations of the right shape, which may be the caller's own array."""
+        x, shape = as_array(x, "Observations", copy=False), self.observation_shape
+        if shape and x.shape[-len(shape) :] != shape:
+            raise EfvizError(f"An observation of {self} has shape {shape}, got shape {x.shape}.")
+        require(np.isfinite(x), x, "Observations must be finite")
+        return x
+
+
+def written(values: Array) -> str:
+    """A number or a row of them, for a refusal."""
+    entries = ", ".join(f"{value:.12g}" for value in np.ravel(values))
+    return entries if np.size(values) == 1 else f"({entries})"
+
+
+def drawn_indices(p: Array, size: int, rng: np.random.Generator) -> np.ndarray:
+    """Invert the distribution function, so that one seed gives like draws for like θ."""
+    ends = np.cumsum(p)
+    return np.searchsorted(ends / ends[-1], rng.random(size), side="right")

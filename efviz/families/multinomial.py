@@ -1,19 +1,70 @@
-"""One draw from finitely many outcomes."""
+"""One draw from finitely many outcomes: a coin or a die."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from efviz.errors import EfvizError
-from efviz.families.base import ExponentialFamily
-from efviz.numerics.arrays import Array, Seed, as_array, probabilities, require, whole
+from efviz.families.base import ExponentialFamily, Parameters, drawn_indices
+from efviz.numerics.arrays import Array, as_array, number, plain, probabilities, require, whole
 from efviz.numerics.logspace import log, logsumexp, softmax
 
 
+class _OneHot(ExponentialFamily):
+    """φ marks the outcome, and g(θ) = log Σ exp θ_i."""
+
+    parameter_names = ("p",)
+
+    def statistics(self, x: ArrayLike) -> Array:
+        return (self._marked(x)[..., np.newaxis] == np.arange(self.dimension)).astype(float)
+
+    def total_statistics(self, x: Array, weights: Array) -> Array:
+        return np.bincount(self._marked(x), weights, minlength=self.dimension).astype(float)
+
+    def log_partition(self, theta: ArrayLike) -> Array:
+        return logsumexp(self._checked(theta), axis=-1)
+
+    def mean(self, theta: ArrayLike) -> Array:
+        return softmax(self._checked(theta))
+
+    def covariance(self, theta: ArrayLike) -> Array:
+        """diag p − p pᵀ."""
+        p = self.mean(theta)
+        return p[..., :, np.newaxis] * (np.eye(self.dimension) - p[..., np.newaxis, :])
+
+    def parameters(self, theta: ArrayLike) -> Parameters:
+        return self._parameters_at(self.mean(theta))
+
+    def natural_from_mean(self, mu: ArrayLike) -> Array:
+        return self.matching(mu)[0]
+
+    def matching(self, mu: ArrayLike) -> tuple[Array, Parameters]:
+        p = probabilities(mu, "The mean of φ", self.dimension)
+        return log(p), self._parameters_at(p)
+
+    def typical_theta(self) -> Array:
+        return np.zeros(self.dimension)
+
+    def uniform_mean(self) -> Array:
+        return np.full(self.dimension, 1 / self.dimension)
+
+    def _marked(self, x: ArrayLike) -> np.ndarray:
+        """The entry of φ that each outcome sets to 1."""
+        x, top = as_array(x, "Outcomes", copy=False), self.dimension - 1
+        require(x == np.rint(x).clip(0, top), x, f"Outcomes are whole numbers from 0 to {top}")
+        return x.astype(np.intp)
+
+    def _parameters_at(self, mu: Array) -> Parameters:
+        return {"p": mu}
+
+    def _check_domain(self, theta: Array) -> None:
+        peak = theta.max(axis=-1)
+        require(np.isfinite(peak), np.asarray(peak), "The largest entry of θ must be finite")
+
+
 @dataclass(frozen=True)
-class Multinomial(ExponentialFamily):
+class Multinomial(_OneHot):
     """Outcomes 0, …, n − 1 with φ(x) = e_x and g(θ) = log Σ exp θ_i.
 
     Adding a constant to θ changes nothing. An impossible outcome has θ_i = −∞.
@@ -28,48 +79,35 @@ class Multinomial(ExponentialFamily):
     def dimension(self) -> int:
         return self.n
 
-    def statistics(self, x: ArrayLike) -> Array:
-        x = as_array(x, "Outcomes")
-        one_hot = x[..., np.newaxis] == np.arange(self.n)
-        require(one_hot.any(axis=-1), x, f"Outcomes are whole numbers from 0 to {self.n - 1}")
-        return one_hot.astype(float)
-
-    def log_partition(self, theta: ArrayLike) -> Array:
-        return logsumexp(self._checked(theta), axis=-1)
-
-    def mean(self, theta: ArrayLike) -> Array:
-        return softmax(self._checked(theta))
-
-    def covariance(self, theta: ArrayLike) -> Array:
-        """diag p − p pᵀ."""
-        p = self.mean(theta)
-        return p[..., :, np.newaxis] * (np.eye(self.n) - p[..., np.newaxis, :])
-
-    def natural(self, **parameters: Any) -> Array:
-        if set(parameters) != {"p"}:
-            raise EfvizError(f"{self} takes the one parameter p, got {sorted(parameters)}.")
+    def _natural(self, parameters: Parameters) -> Array:
         return log(probabilities(parameters["p"], "p", self.n))
 
-    def parameters(self, theta: ArrayLike) -> dict[str, Any]:
-        return {"p": self.mean(theta)}
+    def _sample(self, theta: Array, size: int, rng: np.random.Generator) -> np.ndarray:
+        return drawn_indices(softmax(theta), size, rng)
 
-    def natural_from_mean(self, mu: ArrayLike) -> Array:
-        return self.natural(**self.parameters_from_mean(mu))
 
-    def parameters_from_mean(self, mu: ArrayLike) -> dict[str, Any]:
-        return {"p": probabilities(mu, "The mean of φ", self.n)}
+@dataclass(frozen=True)
+class Bernoulli(_OneHot):
+    """A coin: x is 1 with chance p, and else 0. φ(x) = (x, 1 − x) and θ = (log p, log(1 − p)).
 
-    def uniform_mean(self) -> Array:
-        return np.full(self.n, 1 / self.n)
+    Adding a constant to θ changes nothing. An impossible side has θ_i = −∞.
+    """
 
-    def sample(self, theta: ArrayLike, size: int, rng: Seed = None) -> np.ndarray:
-        """Invert the distribution function, so that one seed gives like draws for like θ."""
-        ends = np.cumsum(self.mean(theta))
-        uniform = np.random.default_rng(rng).random(whole(size, "The number of draws"))
-        return np.searchsorted(ends / ends[-1], uniform, side="right")
+    @property
+    def dimension(self) -> int:
+        return 2
 
-    def _checked(self, theta: ArrayLike) -> Array:
-        theta = super()._checked(theta)
-        peak = theta.max(axis=-1)
-        require(np.isfinite(peak), np.asarray(peak), "The largest entry of θ must be finite")
-        return theta
+    def _marked(self, x: ArrayLike) -> np.ndarray:
+        return np.asarray(1 - super()._marked(x))
+
+    def _parameters_at(self, mu: Array) -> Parameters:
+        return {"p": plain(mu[..., 0])}
+
+    def _natural(self, parameters: Parameters) -> Array:
+        p = number(parameters["p"], "p", at_least=0)
+        if p > 1:
+            raise EfvizError(f"p must be at most 1, got {p:.12g}.")
+        return log([p, 1 - p])
+
+    def _sample(self, theta: Array, size: int, rng: np.random.Generator) -> np.ndarray:
+        return 1 - drawn_indices(softmax(theta), size, rng)

@@ -14,12 +14,12 @@ Mask: TypeAlias = NDArray[np.bool_]
 Seed: TypeAlias = np.random.Generator | int | None
 
 
-def as_array(values: ArrayLike, what: str) -> Array:
-    """A float copy of `values`. `what` starts the sentence of a refusal."""
+def as_array(values: ArrayLike, what: str, *, copy: bool = True) -> Array:
+    """`values` as floats. `what` starts the sentence of a refusal."""
     try:
         if np.iscomplexobj(values):
             raise TypeError("complex")
-        return np.array(values, dtype=float)
+        return np.array(values, dtype=float, copy=copy or None)
     except (TypeError, ValueError, OverflowError) as error:
         raise EfvizError(f"{what} must be real numbers, in rows of equal length.") from error
 
@@ -40,6 +40,23 @@ def nonnegative(values: ArrayLike, what: str) -> Array:
     array = finite(values, what)
     require(array >= 0, array, f"{what} cannot be negative")
     return array
+
+
+def positive(values: ArrayLike, what: str) -> Array:
+    array = finite(values, what)
+    require(array > 0, array, f"{what} must be above 0")
+    return array
+
+
+def shaped(array: Array, what: str, shape: tuple[int, ...]) -> Array:
+    if array.shape != shape:
+        raise EfvizError(f"{what} must have shape {shape}, got shape {array.shape}.")
+    return array
+
+
+def plain(array: Array) -> Array | float:
+    """A Python number in place of an array without axes, so that it prints as one."""
+    return array if np.ndim(array) else float(array)
 
 
 def probabilities(values: ArrayLike, what: str, size: int) -> Array:

@@ -31,16 +31,20 @@ def newton_steps(
     start: Array,
     *,
     max_steps: int = 200,
+    cancelled: Callable[[Array], float] = lambda point: 0.0,
 ) -> Iterator[NewtonStep]:
     """Yield `start` and each iterate, until floating point allows no further progress.
 
     `objective` is +∞ outside its domain. `direction(point, gradient)` is −Hessian⁻¹ · gradient.
+    `cancelled(point)` is the size of any terms that cancel in the objective, and so blur it.
     The caller judges the last step by its own optimality conditions.
     """
     here = NewtonStep(start, objective(start), gradient(start), 0.0)
     yield here
     for _ in range(max_steps):
-        following = _damped(objective, gradient, here, direction(here.point, here.gradient))
+        size = 1 + abs(here.value) + np.abs(here.point).sum() + cancelled(here.point)
+        full_step = direction(here.point, here.gradient)
+        following = _damped(objective, gradient, here, full_step, _ROUNDING * size)
         if following is None:
             return
         here = following
@@ -52,10 +56,10 @@ def _damped(
     gradient: Callable[[Array], Array],
     here: NewtonStep,
     full_step: Array,
+    noise: float,
 ) -> NewtonStep | None:
     """Halve the step until it stays in the domain and the objective falls."""
     promised = -float(np.vdot(here.gradient, full_step))
-    noise = _ROUNDING * (1 + abs(here.value) + np.abs(here.point).sum())
     length = 1.0
     for _ in range(_MAX_HALVINGS):
         point = here.point + length * full_step
@@ -69,6 +73,13 @@ def _damped(
             return NewtonStep(point, value, gradient(point), length)
         length /= 2
     return None
+
+
+def newton_direction(hessian: Array, gradient: Array) -> Array:
+    """−Hessian⁺ · gradient. The Hessian may be singular, and its variables in any units."""
+    scale = np.sqrt(np.abs(hessian.diagonal()))
+    scale[scale == 0] = 1
+    return -np.linalg.lstsq(hessian / scale / scale[:, np.newaxis], gradient / scale)[0] / scale
 
 
 def last(steps: Iterable[Step]) -> Step:

@@ -1,0 +1,63 @@
+"""How long an MLE on a million points takes, next to `scipy.stats` in the same run.
+
+python -m benchmarks.fitting
+"""
+
+import statistics
+import time
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from scipy import stats
+
+from efviz import families
+from efviz.estimation import mle
+
+POINTS = 10**6
+REPEATS = 15
+COVARIANCE = [[2, 0.5, 0], [0.5, 1, 0.2], [0, 0.2, 1]]
+
+# The location is held fixed, and for the beta the scale too: else scipy fits a larger model.
+CASES = [
+    (families.Exponential(), {"rate": 2}, partial(stats.expon.fit, floc=0)),
+    (families.Normal(), {"mean": 1, "variance": 2}, stats.norm.fit),
+    (families.Gamma(), {"shape": 3, "rate": 2}, partial(stats.gamma.fit, floc=0)),
+    (families.Beta(), {"a": 2, "b": 5}, partial(stats.beta.fit, floc=0, fscale=1)),
+    (
+        families.MultivariateNormal(3),
+        {"mean": [0, 1, 2], "covariance": COVARIANCE},
+        stats.multivariate_normal.fit,
+    ),
+    (families.Bernoulli(), {"p": 0.3}, None),
+    (families.Multinomial(6), {"p": np.full(6, 1 / 6)}, None),
+    (families.Poisson(), {"rate": 4}, None),
+    (families.Dirichlet(3), {"alpha": [2, 3, 4]}, None),
+    (families.Wishart(2), {"df": 5, "scale": np.eye(2)}, None),
+]
+
+
+def median_milliseconds(*calls: Callable[[], object]) -> list[float]:
+    """The calls take turns, so that a busy machine slows them alike."""
+    times: list[list[float]] = [[] for _ in calls]
+    for _ in range(REPEATS):
+        for call, taken in zip(calls, times, strict=True):
+            start = time.process_time()
+            call()
+            taken.append(time.process_time() - start)
+    return [1000 * statistics.median(taken) for taken in times]
+
+
+def main() -> None:
+    print("| Family | efviz, ms | scipy.stats, ms | scipy / efviz |\n|---|---|---|---|")
+    for family, parameters, peer in CASES:
+        x = family.sample(family.natural(**parameters), POINTS, 0)
+        if peer:
+            ours, theirs = median_milliseconds(partial(mle, family, x), partial(peer, x))
+            print(f"| {family} | {ours:.1f} | {theirs:.1f} | {theirs / ours:.2f} |")
+        else:
+            print(f"| {family} | {median_milliseconds(partial(mle, family, x))[0]:.1f} | | |")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,58 @@
+"""Waiting times without memory. The slides call this the Laplace distribution."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from efviz.families.base import ExponentialFamily, NoSuchMember, Parameters
+from efviz.numerics.arrays import Array, number, plain, require
+
+
+@dataclass(frozen=True)
+class Exponential(ExponentialFamily):
+    """Times x ≥ 0 with φ(x) = −x. θ is the rate, and g(θ) = −log θ."""
+
+    parameter_names = ("rate",)
+
+    @property
+    def dimension(self) -> int:
+        return 1
+
+    def statistics(self, x: ArrayLike) -> Array:
+        x = self._observations(x)
+        require(x >= 0, x, "A waiting time cannot be negative")
+        return -x[..., np.newaxis]
+
+    def log_partition(self, theta: ArrayLike) -> Array:
+        return -np.log(self._checked(theta)[..., 0])
+
+    def mean(self, theta: ArrayLike) -> Array:
+        return -1 / self._checked(theta)
+
+    def covariance(self, theta: ArrayLike) -> Array:
+        return self.mean(theta)[..., np.newaxis] ** 2
+
+    def parameters(self, theta: ArrayLike) -> Parameters:
+        return {"rate": plain(self._checked(theta)[..., 0])}
+
+    def natural_from_mean(self, mu: ArrayLike) -> Array:
+        mean = float(self._checked_mean(mu)[0])
+        if mean >= 0:
+            raise NoSuchMember(
+                f"The mean of φ(x) = −x is {mean:z.12g}, but at every rate it is below 0."
+            )
+        return self._checked([-1 / mean])
+
+    def typical_theta(self) -> Array:
+        return np.ones(1)
+
+    def _natural(self, parameters: Parameters) -> Array:
+        return np.array([number(parameters["rate"], "The rate", above=0)])
+
+    def _sample(self, theta: Array, size: int, rng: np.random.Generator) -> np.ndarray:
+        return rng.standard_exponential(size) / theta[0]
+
+    def _check_domain(self, theta: Array) -> None:
+        super()._check_domain(theta)
+        require(theta > 0, theta, "The exponential family needs θ > 0")

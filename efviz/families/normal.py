@@ -1,0 +1,182 @@
+"""The normal distribution, in one dimension and in several."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from efviz.errors import EfvizError
+from efviz.families.base import NoSuchMember, Parameters
+from efviz.families.blocks import block_covariance, definite, joined, log_dets, paired, split
+from efviz.families.centred import Centred, CentredFamily
+from efviz.numerics.arrays import Array, finite, number, plain, require, shaped, whole
+from efviz.numerics.matrices import SINGULAR, inverse, smallest_eigenvalue, unit_diagonal
+
+
+@dataclass(frozen=True)
+class Normal(CentredFamily):
+    """Real x with φ(x) = (x, x²) and θ = (mean, −½) / variance.
+
+    g(θ) = −θ₁²/(4θ₂) + ½ log(π/−θ₂), for θ₂ < 0.
+    """
+
+    parameter_names = ("mean", "variance")
+
+    @property
+    def dimension(self) -> int:
+        return 2
+
+    def log_partition(self, theta: ArrayLike) -> Array:
+        mean, variance = self._moments(theta)
+        return (mean * (mean / variance) + np.log(2 * np.pi * variance)) / 2
+
+    def mean(self, theta: ArrayLike) -> Array:
+        mean, variance = self._moments(theta)
+        return np.stack([mean, mean**2 + variance], axis=-1)
+
+    def covariance(self, theta: ArrayLike) -> Array:
+        mean, variance = self._moments(theta)
+        cross = 2 * mean * variance
+        entries = [variance, cross, cross, 2 * mean * cross + 2 * variance**2]
+        return np.stack(entries, axis=-1).reshape(*mean.shape, 2, 2)
+
+    def parameters(self, theta: ArrayLike) -> Parameters:
+        mean, variance = self._moments(theta)
+        return {"mean": plain(mean), "variance": plain(variance)}
+
+    def typical_theta(self) -> Array:
+        return np.array([0, -0.5])
+
+    def _moments(self, theta: ArrayLike) -> tuple[Array, Array]:
+        theta = self._checked(theta)
+        variance = -0.5 / theta[..., 1]
+        return theta[..., 0] * variance, variance
+
+    def _natural(self, parameters: Parameters) -> Array:
+        mean = number(parameters["mean"], "The mean")
+        variance = number(parameters["variance"], "The variance", above=0)
+        return self._checked([mean / variance, -0.5 / variance])
+
+    def _sample(self, theta: Array, size: int, rng: np.random.Generator) -> np.ndarray:
+        mean, variance = self._moments(theta)
+        return rng.normal(mean, np.sqrt(variance), size)
+
+    def _check_domain(self, theta: Array) -> None:
+        super()._check_domain(theta)
+        require(theta[..., 1:] < 0, theta[..., 1:], "The normal family needs θ₂ < 0")
+
+    def _points(self, x: ArrayLike) -> Array:
+        return self._observations(x)
+
+    def _phi(self, points: Array) -> Array:
+        return np.stack([points, points**2], axis=-1)
+
+    def _excess(self, points: Array, shares: Array, centre: Array) -> Array:
+        return np.array([0, shares @ (points - centre) ** 2])
+
+    def _centred_mean(self, mu: Array) -> Centred:
+        if abs(mu[0]) > 1e154 or mu[1] <= mu[0] ** 2:
+            raise self._unreached(mu, "the mean of x² exceeds the square of the mean")
+        return Centred(mu[0], np.array([0, mu[1] - mu[0] ** 2]))
+
+    def _parameters_from_centred(self, centred: Centred) -> Parameters:
+        return {"mean": float(centred.centre), "variance": float(centred.excess[1])}
+
+
+@dataclass(frozen=True)
+class MultivariateNormal(CentredFamily):
+    """Vectors of d entries with φ(x) = (x, xxᵀ) and θ = (K·mean, −K/2), where K = covariance⁻¹.
+
+    g(θ) = ½ meanᵀK·mean − ½ log det K + (d/2) log 2π. Matrices are written in full, row by row.
+    """
+
+    d: int
+    parameter_names = ("mean", "covariance")
+
+    def __post_init__(self) -> None:
+        whole(self.d, "The number of variables", at_least=1)
+
+    @property
+    def dimension(self) -> int:
+        return self.d + self.d**2
+
+    @property
+    def observation_shape(self) -> tuple[int, ...]:
+        return (self.d,)
+
+    def log_partition(self, theta: ArrayLike) -> Array:
+        mean, covariance = self._moments(theta)
+        pull = self._checked(theta)[..., : self.d]
+        return (np.vecdot(mean, pull) + np.linalg.slogdet(2 * np.pi * covariance)[1]) / 2
+
+    def mean(self, theta: ArrayLike) -> Array:
+        mean, covariance = self._moments(theta)
+        return joined(mean, covariance + _outer(mean))
+
+    def covariance(self, theta: ArrayLike) -> Array:
+        """By Isserlis's theorem."""
+        mean, covariance = self._moments(theta)
+        cross = np.einsum("...ik,...l->...ikl", covariance, mean)
+        square = _outer(mean)
+        tail = paired(covariance + square, covariance) + paired(covariance, square)
+        return block_covariance(covariance, cross + cross.mT, tail)
+
+    def parameters(self, theta: ArrayLike) -> Parameters:
+        mean, covariance = self._moments(theta)
+        return {"mean": mean, "covariance": covariance}
+
+    def typical_theta(self) -> Array:
+        return joined(np.zeros(self.d), -np.eye(self.d) / 2)
+
+    def _moments(self, theta: ArrayLike) -> tuple[Array, Array]:
+        pull, curve = split(self._checked(theta), self.d)
+        covariance = np.linalg.inv(-2 * curve)
+        covariance = (covariance + covariance.mT) / 2
+        return np.vecdot(covariance, pull[..., np.newaxis, :]), covariance
+
+    def _natural(self, parameters: Parameters) -> Array:
+        mean = shaped(finite(parameters["mean"], "The mean"), "The mean", (self.d,))
+        precision = inverse(definite(parameters["covariance"], "The covariance", self.d))
+        return joined(precision @ mean, -precision / 2)
+
+    def _sample(self, theta: Array, size: int, rng: np.random.Generator) -> np.ndarray:
+        return rng.multivariate_normal(*self._moments(theta), size, method="cholesky")
+
+    def _check_domain(self, theta: Array) -> None:
+        super()._check_domain(theta)
+        log_dets(-split(theta, self.d)[1], "Minus the matrix in θ must be positive definite")
+
+    def _points(self, x: ArrayLike) -> Array:
+        return self._observations(x)
+
+    def _phi(self, points: Array) -> Array:
+        return joined(points, _outer(points))
+
+    def _excess(self, points: Array, shares: Array, centre: Array) -> Array:
+        offsets = points - centre
+        return joined(np.zeros(self.d), offsets.T * shares @ offsets)
+
+    def _centred_mean(self, mu: Array) -> Centred:
+        mean, second = split(mu, self.d)
+        try:
+            covariance = definite(second - _outer(mean), "The covariance", self.d)
+        except EfvizError:
+            raise self._unreached(mu, "E xxᵀ − (E x)(E x)ᵀ is positive definite") from None
+        return Centred(mean, joined(np.zeros(self.d), covariance))
+
+    def _parameters_from_centred(self, centred: Centred) -> Parameters:
+        covariance = split(centred.excess, self.d)[1]
+        for column in np.flatnonzero(covariance.diagonal() == 0):
+            raise NoSuchMember(
+                f"Column {column} is always {centred.centre[column]:.12g}, so its variance is 0."
+            )
+        if smallest_eigenvalue(unit_diagonal(covariance)) < SINGULAR:
+            raise NoSuchMember(
+                "The observations lie in one hyperplane, so their covariance is singular. "
+                f"That always happens with {self.d} of them or fewer."
+            )
+        return {"mean": centred.centre.copy(), "covariance": covariance}
+
+
+def _outer(vectors: Array) -> Array:
+    return vectors[..., :, np.newaxis] * vectors[..., np.newaxis, :]

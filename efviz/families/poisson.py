@@ -1,0 +1,73 @@
+"""Counts of rare, independent events."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import scipy
+from numpy.typing import ArrayLike
+
+from efviz.errors import EfvizError
+from efviz.families.base import ExponentialFamily, NoSuchMember, Parameters, drawn_indices
+from efviz.numerics.arrays import Array, number, plain, require
+from efviz.numerics.logspace import softmax
+
+_LARGEST_THETA = 700
+_LARGEST_TABULATED_RATE = 1e4
+_LARGEST_SAMPLED_RATE = 1e18
+
+
+@dataclass(frozen=True)
+class Poisson(ExponentialFamily):
+    """Counts 0, 1, 2, … with φ(x) = x and the base measure 1/x!. θ = log rate, and g(θ) = exp θ."""
+
+    parameter_names = ("rate",)
+
+    @property
+    def dimension(self) -> int:
+        return 1
+
+    def statistics(self, x: ArrayLike) -> Array:
+        x = self._observations(x)
+        require((x >= 0) & (x == np.rint(x)), x, "Poisson counts are whole numbers from 0 up")
+        return x[..., np.newaxis].copy()
+
+    def log_base_measure(self, x: ArrayLike) -> Array:
+        return -scipy.special.gammaln(self._observations(x) + 1)
+
+    def log_partition(self, theta: ArrayLike) -> Array:
+        return np.exp(self._checked(theta)[..., 0])
+
+    def mean(self, theta: ArrayLike) -> Array:
+        return np.exp(self._checked(theta))
+
+    def covariance(self, theta: ArrayLike) -> Array:
+        return self.mean(theta)[..., np.newaxis]
+
+    def parameters(self, theta: ArrayLike) -> Parameters:
+        return {"rate": plain(self.log_partition(theta))}
+
+    def natural_from_mean(self, mu: ArrayLike) -> Array:
+        return self.matching(mu)[0]
+
+    def matching(self, mu: ArrayLike) -> tuple[Array, Parameters]:
+        mu = self._checked_mean(mu)
+        if mu[0] <= 0:
+            raise NoSuchMember(f"The mean count is {mu[0]:.12g}, but a Poisson mean is above 0.")
+        return np.log(mu), {"rate": float(mu[0])}
+
+    def _natural(self, parameters: Parameters) -> Array:
+        return np.log([number(parameters["rate"], "The rate", above=0)])
+
+    def _sample(self, theta: Array, size: int, rng: np.random.Generator) -> np.ndarray:
+        rate = math.exp(theta[0])
+        if rate > _LARGEST_SAMPLED_RATE:
+            raise EfvizError(f"Counts at the rate {rate:g} are too large for 64-bit integers.")
+        if rate > _LARGEST_TABULATED_RATE:
+            return rng.poisson(rate, size)
+        counts = np.arange(rate + 10 * math.sqrt(rate) + 30)
+        return drawn_indices(softmax(self.log_density(counts, theta)), size, rng)
+
+    def _check_domain(self, theta: Array) -> None:
+        super()._check_domain(theta)
+        require(theta <= _LARGEST_THETA, theta, f"exp θ is too large above θ = {_LARGEST_THETA}")
