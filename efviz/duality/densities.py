@@ -1,0 +1,110 @@
+"""Many densities share a few moments. A regulariser picks one of them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from efviz.duality.conjugates import checked_grid, lower_hull
+from efviz.duality.feasibility import Domain
+from efviz.duality.maximum_entropy import maxent
+from efviz.duality.objectives import Conjugate, Objective
+from efviz.duality.problem import Problem
+from efviz.errors import EfvizError, unknown
+from efviz.numerics.arrays import Array, Mask, finite
+
+REGULARISERS = ("squared_norm", "smoothness", "entropy")
+
+
+@dataclass(frozen=True, eq=False)
+class Density:
+    """A density on an even grid, with its score under each regulariser."""
+
+    density: Array
+    spacing: float
+    converged: bool = True
+
+    @property
+    def squared_norm(self) -> float:
+        """∫ p²."""
+        return float(self.density @ self.density) * self.spacing
+
+    @property
+    def roughness(self) -> float:
+        """∫ p′², with p = 0 beyond the grid."""
+        return 2 * Roughness()(self.density) / self.spacing
+
+    @property
+    def entropy(self) -> float:
+        """−∫ p log p."""
+        used = self.density[self.density > 0]
+        return float(-used @ np.log(used)) * self.spacing
+
+
+def regularised_density(x: ArrayLike, moments: ArrayLike, *, regulariser: str) -> Density:
+    """The best density on the even grid `x` whose E[x], E[x²], … are `moments`.
+
+    Best is the least ∫p² for "squared_norm", the least ∫p′² for "smoothness", and the most
+    entropy for "entropy". Moments that no density on the grid has raise `Infeasible`.
+    """
+    x, moments = checked_grid(x), np.atleast_1d(finite(moments, "The moments"))
+    if len(x) < 2 or np.ptp(np.diff(x)) > 1e-6 * (x[1] - x[0]):
+        raise EfvizError("The grid must have two or more evenly spaced points.")
+    if moments.ndim != 1 or not moments.size:
+        raise EfvizError(f"The moments must be a row of numbers, got shape {moments.shape}.")
+    if not isinstance(regulariser, str) or regulariser not in REGULARISERS:
+        raise unknown("regulariser", regulariser, REGULARISERS)
+    features = x[:, np.newaxis] ** np.arange(1, len(moments) + 1)
+    # With a uniform q, the Tsallis divergence at α = 2 is Σp², scaled and shifted.
+    fit = maxent(features, moments, divergence="kl" if regulariser == "entropy" else "tsallis")
+    p, converged = fit.p, fit.converged
+    if regulariser == "smoothness":
+        A = np.vstack([np.ones_like(x), (features - moments).T])
+        problem = Problem(Roughness(), A, np.eye(len(A))[0])
+        # The squared norm's answer tells roughly where p > 0. Start as if that were so.
+        start = np.linalg.lstsq(Roughness.curvature(A, p > 0), problem.b)[0]
+        solution = problem.attempt(start)
+        p, converged = solution.x, solution.converged
+    spacing = float(np.ptp(x)) / (len(x) - 1)
+    return Density(p / spacing, spacing, converged)
+
+
+class Roughness(Objective):
+    """f(p) = ½ Σ (p_{i+1} − p_i)² for p ≥ 0, with p = 0 one step beyond each end."""
+
+    domain: Domain = "nonnegative"
+
+    def __call__(self, x: Array) -> float:
+        return float(np.sum(np.diff(x, prepend=0, append=0) ** 2)) / 2
+
+    def conjugate(self, u: Array) -> Conjugate:
+        """The best p is a string that the load u lifts off a floor.
+
+        Take any w with −w″ = u. Then p is the height of w above its convex hull.
+        """
+        w = _integrated_twice(u)
+        corners = lower_hull(np.arange(len(w), dtype=float), w)
+        p = _above_chords(w, corners).clip(0)
+        return Conjugate(float(u @ p) - self(p), p, lambda A: self.curvature(A, p > 0))
+
+    @staticmethod
+    def curvature(A: Array, lifted: Mask) -> Array:
+        """A·∇²f*·Aᵀ, for a string that is pinned wherever it is not lifted."""
+        pins = np.flatnonzero(~np.pad(lifted, 1))
+        H = np.array([_above_chords(_integrated_twice(row), pins) for row in A]) @ A.T
+        return (H + H.T) / 2
+
+
+def _integrated_twice(u: Array) -> Array:
+    """A w with −w″ = u, on the grid and one step beyond each end.
+
+    It starts from the largest load, so that w is small where p is not, and few digits cancel.
+    """
+    k = int(u.argmax())
+    right = np.cumsum(np.cumsum(u[k:]))
+    left = np.cumsum(np.cumsum(u[:k][::-1]))[::-1]
+    return -np.concatenate([left, [0, 0], right])
+
+
+def _above_chords(w: Array, pins: NDArray[np.intp]) -> Array:
+    return (w - np.interp(np.arange(len(w)), pins, w[pins]))[1:-1]

@@ -1,0 +1,93 @@
+"""The f in "minimise f(x)". The dual problem needs only its conjugate f*."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from copy import copy
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from efviz.duality.divergences import Divergence, as_divergence
+from efviz.duality.feasibility import Domain
+from efviz.errors import EfvizError
+from efviz.numerics.arrays import Array, Mask, finite, frozen, require
+
+
+@dataclass(frozen=True, eq=False)
+class Conjugate:
+    """f* and its derivatives at one point u."""
+
+    value: float
+    x: Array
+    """∇f*(u), which is the x that maximises ⟨x, u⟩ − f(x)."""
+    curvature: Callable[[Array], Array]
+    """Takes A, and gives A·∇²f*(u)·Aᵀ."""
+
+
+class Objective(ABC):
+    """A strictly convex function of a vector."""
+
+    domain: Domain = "all"
+    """A set that holds every x with a finite f(x). A ball that misses its image is refused."""
+    size: int | None = None
+    """The length of x, if f fixes it."""
+
+    @abstractmethod
+    def __call__(self, x: Array) -> float:
+        """f(x), for an x in the domain."""
+
+    @abstractmethod
+    def conjugate(self, u: Array) -> Conjugate: ...
+
+
+class SquaredNorm(Objective):
+    """f(x) = ‖x‖²/2, which is its own conjugate. It gives Tikhonov regularisation."""
+
+    def __call__(self, x: Array) -> float:
+        return float(x @ x) / 2
+
+    def conjugate(self, u: Array) -> Conjugate:
+        return Conjugate(self(u), u, lambda A: A @ A.T)
+
+
+class Csiszar(Objective):
+    """f(p) = Σ q·h(p/q) over distributions p. The weights in `reference` are scaled to give q."""
+
+    domain: Domain = "simplex"
+
+    def __init__(self, reference: ArrayLike, *, divergence: str | Divergence = "kl") -> None:
+        weights = finite(reference, "The reference")
+        if weights.ndim != 1 or not weights.size:
+            raise EfvizError(f"The reference must be a row of weights, got shape {weights.shape}.")
+        require(weights > 0, weights, "The reference must be positive")
+        weights /= weights.max()
+        require(weights > 1e-300, weights, "The reference's ratios must be above 1e-300")
+        self.q, self.size = frozen(weights / weights.sum()), len(weights)
+        self.divergence = as_divergence(divergence)
+
+    def __call__(self, x: Array) -> float:
+        return float(self.q @ self.divergence.h(x / self.q))
+
+    def restricted(self, points: Mask) -> "Csiszar":
+        """The terms of the same sum at some of the points. q is not scaled up again."""
+        part = copy(self)
+        part.q, part.size = self.q[points], int(points.sum())
+        return part
+
+    def conjugate(self, u: Array) -> Conjugate:
+        """Σ q·h*(u − Λ) + Λ, at the Λ that makes p = q·(h*)′(u − Λ) sum to 1."""
+        q, divergence, peak = self.q, self.divergence, u.max()
+        shift = divergence.normaliser(u - peak, q)
+        scores = u - peak - shift
+        ratios = divergence.ratio(scores)
+        weights = q * divergence.response(ratios)
+        shares = weights / weights.sum()
+        # Beside a pole of h*, Λ has too few digits. What is missing goes where Λ would send it.
+        p = (q * ratios + (1 - q @ ratios) * shares).clip(0)
+
+        def curvature(A: Array) -> Array:
+            centred = A - (A @ shares)[:, np.newaxis]
+            return (centred * weights) @ centred.T
+
+        return Conjugate(float(q @ divergence.conjugate(scores) + shift + peak), p, curvature)

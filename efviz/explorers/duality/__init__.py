@@ -1,0 +1,1 @@
+"""Explorers for the lessons on convex duality."""
