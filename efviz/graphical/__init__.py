@@ -3,5 +3,21 @@
 from efviz.graphical.gaussian_fit import fit_precision
 from efviz.graphical.lasso import graphical_lasso
 from efviz.graphical.network import MarkovNetwork
+from efviz.graphical.structure import (
+    clique_potentials,
+    clique_statistics,
+    maximal_cliques,
+    mutual_information,
+    separated,
+)
 
-__all__ = ["MarkovNetwork", "fit_precision", "graphical_lasso"]
+__all__ = [
+    "MarkovNetwork",
+    "clique_potentials",
+    "clique_statistics",
+    "fit_precision",
+    "graphical_lasso",
+    "maximal_cliques",
+    "mutual_information",
+    "separated",
+]

@@ -1,7 +1,8 @@
 """Undirected graphs on the nodes 0, …, n − 1, and separation in them."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
+from itertools import count
 from typing import TypeAlias
 
 import numpy as np
@@ -62,6 +63,31 @@ class Graph:
             onward = (node for node in self.neighbours[path[-1]] if node in to_end)
             path.append(min(onward, key=to_end.__getitem__))
         return path
+
+    def separates(
+        self, first: Iterable[int], second: Collection[int], *, given: Collection[int] = ()
+    ) -> bool:
+        """Whether every path from `first` to `second` passes through `given`."""
+        return all(self.distances(node, blocked=given).keys().isdisjoint(second) for node in first)
+
+    def paths(self, first: Collection[int], second: Collection[int]) -> Iterator[tuple[int, ...]]:
+        """Every path from `first` to `second` that meets those sets only at its ends."""
+        growing: list[tuple[int, ...]] = [(node,) for node in first]
+        for path in growing:
+            if path[-1] in second:
+                yield path
+            else:
+                onward = (node for node in self.neighbours[path[-1]] if node not in first)
+                growing += [(*path, node) for node in onward if node not in path]
+
+    @cached_property
+    def colours(self) -> tuple[int, ...]:
+        """For each node in turn, the least number that no earlier neighbour has."""
+        colours: list[int] = []
+        for node, neighbours in enumerate(self.neighbours):
+            taken = {colours[other] for other in neighbours if other < node}
+            colours.append(next(colour for colour in count() if colour not in taken))
+        return tuple(colours)
 
     @cached_property
     def roots(self) -> tuple[int, ...]:
