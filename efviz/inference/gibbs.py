@@ -1,0 +1,151 @@
+"""Gibbs sampling: redraw each variable given its neighbours, and count the visits."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from efviz.errors import EfvizError
+from efviz.graphical.network import Evidence, MarkovNetwork
+from efviz.inference.beliefs import Beliefs
+from efviz.inference.mixing import tally
+from efviz.inference.reduced import ReducedModel, Scope, reduced_model
+from efviz.numerics.arrays import Array, Seed, whole
+
+States: TypeAlias = NDArray[np.int64]
+"""A row for each node and a column for each chain."""
+
+_SEARCH_PENALTIES = np.tile(np.linspace(1, 12, 200), 10)
+"""The cost of standing on a zero while we look for a start. It rises, again and again."""
+
+
+@dataclass(frozen=True, eq=False)
+class SampledBeliefs(Beliefs):
+    standard_errors: dict[str, Array]
+    """One for each entry of `marginals`, from the spread of the chains."""
+    r_hat: float
+    """Split R̂ of the worst state. Below 1.05 the run counts as converged, which is no proof."""
+
+
+def by_sampling(
+    network: MarkovNetwork,
+    evidence: Evidence | None,
+    *,
+    sweeps: int = 1000,
+    chains: int = 32,
+    burn_in: int = 200,
+    rng: Seed = 0,
+) -> SampledBeliefs:
+    """Any network. Each chain drops `burn_in` sweeps and counts `sweeps`, rounded up to even."""
+    half = (whole(sweeps, "The number of sweeps", at_least=20) + 1) // 2
+    chains = whole(chains, "The number of chains", at_least=2)
+    burn_in = whole(burn_in, "burn_in")
+    if not (rng is None or isinstance(rng, np.random.Generator)):
+        rng = whole(rng, "rng, unless it is a numpy Generator,")
+    random = np.random.default_rng(rng)
+    model = reduced_model(network, evidence)
+    blocks = _blocks(model)
+    x = _starts(model, blocks, chains, random, evidence)
+    visits = np.zeros((2, chains, sum(model.sizes)))
+    first_states = np.add.outer(
+        np.array(model.starts, dtype=int), visits.shape[2] * np.arange(chains)
+    )
+    for sweep in range(-burn_in, 2 * half):
+        for block in blocks:
+            x[block.nodes] = _draw(block.sums(block.log_columns, x), random)
+        if sweep >= 0:
+            visits[sweep // half].reshape(-1)[first_states + x] += 1
+    counted = tally(visits / half, half)
+    return SampledBeliefs(
+        marginals=model.by_variable(counted.shares),
+        method="gibbs",
+        exact=False,
+        converged=counted.mixed,
+        log_partition=None,
+        log_partition_kind=None,
+        standard_errors=model.by_variable(counted.standard_errors, certain=0.0),
+        r_hat=counted.r_hat,
+    )
+
+
+class _Block:
+    """Nodes of one size that share no factor, so that all can be redrawn at once."""
+
+    def __init__(self, model: ReducedModel, factors_of: dict[int, list[tuple[Scope, Array]]]):
+        from scipy.sparse import coo_array
+
+        self.nodes = np.array(list(factors_of))
+        # A node's factor becomes a column for each joint state of the factor's other nodes.
+        columns: list[Array] = []
+        owners, strides = [], []
+        for owner, (node, factors) in enumerate(factors_of.items()):
+            for scope, table in factors:
+                stride = 1
+                for other in reversed([i for i in scope if i != node]):
+                    strides.append((stride, len(columns), other))
+                    stride *= model.sizes[other]
+                columns.append(np.moveaxis(table, scope.index(node), 0).reshape(-1, stride))
+                owners.append(owner)
+        self.log_columns = np.hstack(columns)
+        self.zeros = (self.log_columns == -np.inf).astype(float)
+        self._firsts = np.cumsum([0, *(each.shape[1] for each in columns[:-1])])[:, np.newaxis]
+        values, *places = np.array(strides, dtype=int).reshape(-1, 3).T
+        self._strides = coo_array((values, places), (len(columns), len(model.sizes))).tocsr()
+        self._owned = coo_array((np.ones(len(owners)), (owners, range(len(owners))))).tocsr()
+
+    def sums(self, columns: Array, x: States) -> Array:
+        """For each state, node and chain, the total of the entries that the neighbours pick."""
+        picked = self._firsts + self._strides @ x
+        return np.array([self._owned @ row.take(picked) for row in columns])
+
+
+def _blocks(model: ReducedModel) -> list[_Block]:
+    factors: list[list[tuple[Scope, Array]]] = [[((i,), M)] for i, M in enumerate(model.log_node)]
+    for scope, table in model.log_factors.items():
+        for node in scope:
+            factors[node].append((scope, table))
+    alike: dict[tuple[int, int], list[int]] = defaultdict(list)
+    for node, kind in enumerate(zip(model.graph.colours, model.sizes, strict=True)):
+        alike[kind].append(node)
+    return [_Block(model, {node: factors[node] for node in nodes}) for nodes in alike.values()]
+
+
+def _draw(log_weights: Array, random: np.random.Generator) -> States:
+    """One state for each node and chain. The first axis runs over the states."""
+    running = np.exp(log_weights - log_weights.max(axis=0))
+    for state in range(1, len(running)):
+        running[state] += running[state - 1]
+    return (running[:-1] <= random.random(running.shape[1:]) * running[-1]).sum(axis=0)
+
+
+def _starts(
+    model: ReducedModel,
+    blocks: Sequence[_Block],
+    chains: int,
+    random: np.random.Generator,
+    evidence: Evidence | None,
+) -> States:
+    """Random states of positive weight. The search sees only the zeros, so they lie far apart."""
+    x = random.integers(model.sizes, size=(chains, len(model.sizes))).T.copy()
+    blocks = [block for block in blocks if block.zeros.any()]
+    lost = np.arange(chains)
+    for penalty in _SEARCH_PENALTIES:
+        trial, on_a_zero = x[:, lost], np.zeros(len(lost), dtype=bool)
+        for block in blocks:
+            zeros = np.take_along_axis(block.sums(block.zeros, trial), trial[None, block.nodes], 0)
+            on_a_zero |= zeros.any(axis=(0, 1))
+        lost, trial = lost[on_a_zero], trial[:, on_a_zero]
+        if not lost.size:
+            return x
+        for block in blocks:
+            trial[block.nodes] = _draw(-penalty * block.sums(block.zeros, trial), random)
+        x[:, lost] = trial
+    listed = ", ".join(f"{name} = {state}" for name, state in (evidence or {}).items())
+    raise EfvizError(
+        f"Gibbs sampling found no state of positive weight for {len(lost)} of its {chains} chains. "
+        f"Such states are rare or impossible{f' given {listed}' * bool(listed)}. "
+        'method="loopy" needs none.'
+    )

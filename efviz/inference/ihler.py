@@ -1,0 +1,71 @@
+"""When must loopy messages settle? The bound of Ihler, Fisher and Willsky (2005)."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import islice, pairwise
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from efviz.graphical.graph import Edge
+from efviz.inference.reduced import ReducedModel
+from efviz.inference.spin_messages import DirectedEdges, through_edge
+from efviz.numerics.arrays import Array
+
+_MAX_SWEEPS = 10_000
+_VANISHED = 1e-12
+
+
+class IhlerBound:
+    """It needs only the graph and the strength of each edge. Node factors play no part."""
+
+    def __init__(self, edges: Sequence[Edge], strengths: ArrayLike) -> None:
+        self._edges = DirectedEdges(edges)
+        self._strengths = self._edges.both_ways(strengths)
+
+    @cached_property
+    def contraction(self) -> float:
+        """The largest Σ_{k≠j} tanh s_ki over the messages i → j. Below 1, they must settle."""
+        return float(self._edges.from_others(np.tanh(self._strengths)).max(initial=0.0))
+
+    def distances(self) -> Iterator[float]:
+        """The monitor: bounds on how far apart any two runs are after 1, 2, … sweeps.
+
+        The sweeps are parallel and undamped. Distance is half the range of log(μ/μ′).
+        """
+        return (2 * float(half.max(initial=0.0)) for half in self._monitor())
+
+    @cached_property
+    def guarantees_convergence(self) -> bool:
+        """True proves that there is one fixed point, reached from any start. False is silence."""
+        if self.contraction < 1:
+            return True
+        # The monitor only ever falls. Either it reaches zero, or it stalls above it.
+        for before, after in islice(pairwise(self._monitor()), _MAX_SWEEPS):
+            if after.max() <= _VANISHED:
+                return True
+            if (before - after).max() <= 1e-9 * after.max():
+                break
+        return False
+
+    def _monitor(self) -> Iterator[Array]:
+        """Half of z, for every message."""
+        half = self._strengths
+        while True:
+            yield half
+            half = through_edge(self._strengths, self._edges.from_others(half))
+
+    def __repr__(self) -> str:
+        return f"IhlerBound(contraction={self.contraction:.3g})"
+
+
+def strength(log_table: Array) -> float:
+    """¼ of the largest log[M(a,c) M(b,d) / (M(a,d) M(b,c))]. For spins it is |J|."""
+    return max(float(np.ptp(log_table - row, axis=1).max()) for row in log_table) / 4
+
+
+def ihler_bound(model: ReducedModel) -> IhlerBound | None:
+    tables = model.log_factors.values()
+    if any(table.ndim > 2 or table.min() == -np.inf for table in tables):
+        return None
+    return IhlerBound([(i, j) for i, j in model.log_factors], [strength(t) for t in tables])

@@ -1,0 +1,95 @@
+"""Loopy belief propagation: the rule for trees, run on any graph until it settles."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+
+from efviz.errors import EfvizError, unknown
+from efviz.graphical.network import Evidence, MarkovNetwork
+from efviz.inference.beliefs import Beliefs
+from efviz.inference.factor_graph import FactorGraph, Survey
+from efviz.inference.ihler import IhlerBound, ihler_bound
+from efviz.inference.reduced import ReducedModel, reduced_model
+from efviz.numerics.arrays import number, whole
+
+SCHEDULES = ("parallel", "sequential")
+
+
+@dataclass(frozen=True, eq=False)
+class MessageBeliefs(Beliefs):
+    sweeps: int
+    residual: float
+    """The log of the largest ratio of a factor's belief in a state to the node's own."""
+
+
+@dataclass(frozen=True, eq=False)
+class LoopyBeliefs(MessageBeliefs):
+    _model: ReducedModel = field(repr=False)
+
+    @cached_property
+    def ihler(self) -> IhlerBound | None:
+        """None unless every factor is positive and on at most two unobserved variables."""
+        return ihler_bound(self._model)
+
+
+def by_loopy_messages(
+    network: MarkovNetwork,
+    evidence: Evidence | None,
+    *,
+    damping: float = 0.5,
+    schedule: str = "parallel",
+    max_sweeps: int = 1000,
+    tolerance: float = 1e-10,
+) -> LoopyBeliefs:
+    """Any network. `damping` is the share of each old log message that is kept."""
+    damping = number(damping, "The damping", at_least=0)
+    if damping >= 1:
+        raise EfvizError(f"The damping must be below 1, or nothing would move. Got {damping:g}.")
+    if not isinstance(schedule, str) or schedule not in SCHEDULES:
+        raise unknown("schedule", schedule, SCHEDULES)
+    model = reduced_model(network, evidence)
+    sweeps, survey, converged = settle(
+        loopy_sweeps(model, damping, schedule), max_sweeps, tolerance
+    )
+    return LoopyBeliefs(
+        marginals=model.by_variable(np.exp(survey.log_beliefs)),
+        method="loopy",
+        exact=False,
+        converged=converged,
+        log_partition=survey.log_partition,
+        log_partition_kind="estimate",
+        sweeps=sweeps,
+        residual=survey.residual,
+        _model=model,
+    )
+
+
+def loopy_sweeps(model: ReducedModel, damping: float, schedule: str) -> Iterator[Survey]:
+    """Yield the survey of the flat messages, and then one after each sweep, for ever."""
+    graph = FactorGraph(model)
+    # Nodes of one colour share no factor, so serving them together is serving them in turn.
+    colours = model.graph.colours if schedule == "sequential" else [0] * len(model.sizes)
+    turns = np.array(colours, dtype=int)[graph.receivers]
+    shares = [(1 - damping) * (turns == turn) for turn in np.unique(turns)]
+    messages = graph.flat_messages()
+    survey = graph.survey(messages)
+    while True:
+        yield survey
+        for share in shares:
+            messages = graph.rescaled(messages + share * survey.gaps)
+            survey = graph.survey(messages)
+
+
+def settle(
+    surveys: Iterator[Survey], max_sweeps: int, tolerance: float
+) -> tuple[int, Survey, bool]:
+    """The number of sweeps that were made, the last survey, and whether it is a fixed point."""
+    max_sweeps = whole(max_sweeps, "max_sweeps")
+    tolerance = number(tolerance, "The tolerance", at_least=0)
+    for sweeps, survey in enumerate(islice(surveys, max_sweeps + 1)):
+        if survey.residual <= tolerance:
+            return sweeps, survey, True
+    return max_sweeps, survey, False
