@@ -80,7 +80,7 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         for name in names:
             write_notebook(Path(folder), name)
-        arguments = ("lab", folder, *LAB_FLAGS) if options.lab else (f"--Voila.root_dir={folder}",)
+        arguments = ("lab", folder, *LAB_FLAGS) if options.lab else (f"--lessons={folder}",)
         with serving(*arguments) as server, chromium() as browser:
             peer = None
             for name in names:

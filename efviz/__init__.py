@@ -9,18 +9,19 @@ from typing import TYPE_CHECKING, Any
 from efviz.errors import EfvizError
 
 if TYPE_CHECKING:
-    from efviz.course import Contents
     from efviz.exercises.kinds import Exercise
     from efviz.explorers.view import View
+    from efviz.front_page import Contents
 
 __all__ = ["EfvizError", "contents", "exercise", "explore"]
 
 
 def explore(name: str, /, **settings: Any) -> "View":
     """An interactive view, such as `explore("dice", m0=6)`. Its `.state` follows the controls."""
+    from efviz.explorers.catalogue import find_explorer
     from efviz.explorers.view import View
 
-    return View(name, settings)
+    return View(name, find_explorer(name), settings)
 
 
 def exercise(name: str, /) -> "Exercise":
@@ -32,6 +33,7 @@ def exercise(name: str, /) -> "Exercise":
 
 def contents() -> "Contents":
     """The lessons at a glance, for a front page."""
-    from efviz.course import Contents, nearby_lessons
+    from efviz.course import nearby_pages
+    from efviz.front_page import Contents
 
-    return Contents(nearby_lessons())
+    return Contents(nearby_pages())

@@ -1,18 +1,21 @@
-"""The `efviz` command."""
+"""The `efviz` command. Each subcommand imports what it needs, so that all of them start fast."""
 
 import argparse
 import sys
 from collections.abc import Callable, Collection, Sequence
 from importlib.metadata import version
+from itertools import count
 from pathlib import Path
 
-from efviz.course import copy_lessons, lessons_in, shipped_folder
+from efviz.course import course_folder, pages_in, shipped_folder
 from efviz.errors import EfvizError, unknown
-from efviz.server.binder import binder_links
 
 _OVERVIEW = """other commands:
   efviz lab [FOLDER]     copy the lessons to FOLDER and open them in JupyterLab
   efviz links REPO_URL   print the Binder links to hand to a class
+  efviz export FOLDER    write the course as static pages
+  efviz new FOLDER       start a course of your own
+  efviz collect FOLDER   mark a folder of answer files
 
 Other flags are passed on to Voila."""
 
@@ -29,21 +32,26 @@ def main(argv: Sequence[str] | None = None) -> int:
     except EfvizError as refusal:
         print(f"efviz: {refusal}", file=sys.stderr)
         return 1
+    except OSError as error:
+        print(f"efviz: {error.filename or 'Failed'}: {error.strerror}.", file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         return 130
     return 0
 
 
 def _dashboards(arguments: list[str]) -> None:
-    parser = _server_parser("efviz", "Serve the course as dashboards.", _OVERVIEW)
+    parser = _with_lessons(_server_parser("efviz", "Serve the course as dashboards.", _OVERVIEW))
     parser.add_argument("--version", action="version", version=f"efviz {version('efviz')}")
     options, passed_on = parser.parse_known_args(arguments)
+    folder = course_folder(options.lessons)
     from efviz.server.dashboards import serve_dashboards
 
-    serve_dashboards(shipped_folder(), port=options.port, browser=options.browser, flags=passed_on)
+    serve_dashboards(folder, port=options.port, browser=options.browser, flags=passed_on)
 
 
 def _lab(arguments: list[str]) -> None:
+    from efviz.copies import copy_lessons
     from efviz.server.lab import flags_without_value, serve_lab
 
     parser = _server_parser(
@@ -52,32 +60,96 @@ def _lab(arguments: list[str]) -> None:
         "Other flags are passed on to JupyterLab.",
     )
     parser.add_argument("folder", nargs="?", default="efviz-lessons", help="default: %(default)s")
-    bare = {"--no-browser", "--help", *flags_without_value()}
+    parser.add_argument("--restore", action="store_true", help="bring back deleted lessons")
+    bare = {"--no-browser", "--help", "--restore", *flags_without_value()}
     options, passed_on = parser.parse_known_args(_with_values_joined(arguments, bare))
     folder = Path(options.folder).expanduser().resolve()
-    copied = copy_lessons(folder)
-    print(f"Your lessons are in {folder} ({len(copied)} files added, none replaced).", flush=True)
+    if (folder / "lessons" / "index.ipynb").is_file():
+        folder /= "lessons"
+    # A checkout's own lessons are the originals, and need no copy.
+    if folder != shipped_folder().resolve():
+        print(copy_lessons(shipped_folder(), folder, restore=options.restore).report(), end="")
+    print(f"Your lessons are in {folder}.", flush=True)
     serve_lab(folder, port=options.port, browser=options.browser, flags=passed_on)
 
 
 def _links(arguments: list[str]) -> None:
-    parser = argparse.ArgumentParser("efviz links", description="Print Binder links for a class.")
-    parser.add_argument("repository", metavar="REPO_URL", help="a public copy of this project")
-    repository = parser.parse_args(arguments).repository
-    for link in binder_links(repository, lessons_in(shipped_folder())):
+    from efviz.server.binder import binder_links, ref_warning
+
+    parser = _with_lessons(_parser("efviz links", "Print Binder links for a class."))
+    parser.add_argument("repository", metavar="REPO_URL", help="a public copy of the course")
+    parser.add_argument("--ref", help="the tag to launch")
+    options = parser.parse_args(arguments)
+    folder = course_folder(options.lessons)
+    for link in binder_links(options.repository, pages_in(folder), ref=options.ref):
         print(f"{link.title}\n  dashboard   {link.dashboard}\n  JupyterLab  {link.lab}")
+    if warning := ref_warning(options.repository, options.ref, folder):
+        print(f"efviz: warning: {warning}", file=sys.stderr)
 
 
-def _server_parser(name: str, description: str, epilog: str) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+def _export(arguments: list[str]) -> None:
+    parser = _with_lessons(_parser("efviz export", "Write the course as static pages."))
+    parser.add_argument("folder", type=Path)
+    options = parser.parse_args(arguments)
+    source = course_folder(options.lessons)
+    from efviz.export.pages import export
+    from efviz.server.environment import use_our_settings
+
+    use_our_settings()
+    for line in export(source, options.folder.expanduser()):
+        print(line, flush=True)
+
+
+def _new(arguments: list[str]) -> None:
+    from efviz.new_course import new_course
+
+    parser = _parser("efviz new", "Start a course of your own, ready to push and run on Binder.")
+    parser.add_argument("folder", type=Path)
+    folder = parser.parse_args(arguments).folder.expanduser()
+    new_course(folder)
+    print(f"Your course is in {folder}. Its README.md says how to edit and publish it.")
+
+
+def _collect(arguments: list[str]) -> None:
+    parser = _with_lessons(_parser("efviz collect", "Mark answer files into FOLDER/marks.csv."))
+    parser.add_argument("folder", type=Path)
+    options = parser.parse_args(arguments)
+    from efviz.exercises.marking import mark_folder
+    from efviz.spreadsheet import as_csv
+
+    folder, pages = options.folder.expanduser(), pages_in(course_folder(options.lessons))
+    marks = mark_folder(folder, list(dict.fromkeys(e for page in pages for e in page.exercises)))
+    for line in marks.unread:
+        print(f"efviz: left out {line}", file=sys.stderr)
+    if len(marks.rows) == 1:
+        raise EfvizError(f"{folder} holds no file of answers that can be read.")
+    # An earlier table may hold the lecturer's own notes by now.
+    names = (folder / f"marks{f'-{n}' if n > 1 else ''}.csv" for n in count(1))
+    table = as_csv(marks.rows)
+    target = next(path for path in names if not path.exists() or path.read_bytes() == table)
+    target.write_bytes(table)
+    print(f"Wrote {target}: {len(marks.rows) - 1} marked, {len(marks.unread)} left out.")
+
+
+def _parser(name: str, description: str, epilog: str | None = None) -> argparse.ArgumentParser:
+    return argparse.ArgumentParser(
         name,
         description=description,
         epilog=epilog,
         allow_abbrev=False,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
+
+
+def _server_parser(name: str, description: str, epilog: str) -> argparse.ArgumentParser:
+    parser = _parser(name, description, epilog)
     parser.add_argument("--port", type=int, help="default: the first free one of the usual ports")
     parser.add_argument("--no-browser", dest="browser", action="store_false", help="open no tab")
+    return parser
+
+
+def _with_lessons(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
+    parser.add_argument("--lessons", metavar="FOLDER", help="your own lessons, in place of ours")
     return parser
 
 
@@ -93,4 +165,10 @@ def _with_values_joined(arguments: list[str], bare: Collection[str]) -> list[str
     return joined
 
 
-_COMMANDS: dict[str, Callable[[list[str]], None]] = {"lab": _lab, "links": _links}
+_COMMANDS: dict[str, Callable[[list[str]], None]] = {
+    "lab": _lab,
+    "links": _links,
+    "export": _export,
+    "new": _new,
+    "collect": _collect,
+}

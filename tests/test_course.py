@@ -1,24 +1,7 @@
 import json
 
-import pytest
-
-from efviz import EfvizError
-from efviz.course import Contents, copy_lessons, lessons_in, shipped_folder
-
-
-def test_copying_never_replaces_an_edit(tmp_path):
-    copy_lessons(tmp_path)
-    assert len(lessons_in(tmp_path)) == len(lessons_in(shipped_folder()))
-    (tmp_path / "04-dice.ipynb").write_text("mine")
-    (tmp_path / "index.ipynb").unlink()
-    assert copy_lessons(tmp_path) == [tmp_path / "index.ipynb"]
-    assert (tmp_path / "04-dice.ipynb").read_text() == "mine"
-
-
-def test_a_folder_that_cannot_be_made_is_named(tmp_path):
-    (tmp_path / "file").touch()
-    with pytest.raises(EfvizError, match="Cannot copy the lessons to"):
-        copy_lessons(tmp_path / "file" / "below")
+from efviz.course import pages_in
+from efviz.front_page import Contents
 
 
 def test_titles_stay_text_and_a_damaged_lesson_hides_no_other(tmp_path):
@@ -26,7 +9,13 @@ def test_titles_stay_text_and_a_damaged_lesson_hides_no_other(tmp_path):
     notebook = {"metadata": {"efviz": {"summary": "<b>"}}, "cells": [cell]}
     (tmp_path / '01-a "b" #c.ipynb').write_text(json.dumps(notebook), encoding="utf-8-sig")
     (tmp_path / "02-damaged.ipynb").write_text("{")
-    page = Contents(lessons_in(tmp_path))._repr_html_()
+    page = Contents(pages_in(tmp_path))._repr_html_()
     assert "<strong>&lt;img src=x&gt; &amp; co</strong><span>&lt;b&gt;</span>" in page
     assert 'href="01-a%20%22b%22%20%23c.ipynb"' in page
     assert "cannot be read" in page
+
+
+def test_lessons_come_first_and_spare_versions_are_not_listed(tmp_path):
+    for name in ("1st notes", "20-mine", "04-dice", "04-dice.new", "04-dice.new2", "index"):
+        (tmp_path / f"{name}.ipynb").touch()
+    assert [page.path.stem for page in pages_in(tmp_path)] == ["04-dice", "20-mine", "1st notes"]

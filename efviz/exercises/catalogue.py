@@ -1,5 +1,6 @@
 """Finds an exercise by its id. Only that lesson's exercises are imported."""
 
+from dataclasses import replace
 from importlib import import_module
 from pkgutil import iter_modules
 
@@ -25,4 +26,5 @@ def _topics() -> list[str]:
 
 
 def _exercises(topic: str) -> dict[str, Exercise]:
-    return import_module(f"{bank.__name__}.{topic}").EXERCISES
+    unnamed = import_module(f"{bank.__name__}.{topic}").EXERCISES
+    return {name: replace(each, name=name) for name, each in unnamed.items()}

@@ -2,13 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, ClassVar
 
 from IPython.display import display
 
 from efviz.errors import EfvizError
-from efviz.explorers.view import last_used
+from efviz.explorers import links
+from efviz.explorers.catalogue import find_explorer
+from efviz.explorers.open_views import last_used
 from efviz.widgets.question_box import QuestionBox
 from efviz.widgets.settings import parse_number
 from efviz.widgets.targets import Changes
@@ -32,17 +34,23 @@ class Exercise(ABC):
     prompt: str
     explanation: str
     """What a right answer is told."""
+    name: str = ""
+    """The catalogue fills this in."""
 
     @abstractmethod
     def check(self, answer: Any) -> Verdict:
         """Judge an answer, and say why."""
 
-    def _box(self, **form: Any) -> QuestionBox:
-        def judge(answer: str) -> tuple[bool, str]:
-            verdict = self.check(answer)
-            return verdict.correct, verdict.feedback
+    def _submitted(self, answer: str) -> str:
+        """What to judge and keep when the learner presses Check."""
+        return answer
 
-        return QuestionBox(judge, heading=self.heading, prompt=self.prompt, **form)
+    def _box(self, **form: Any) -> QuestionBox:
+        def judge(typed: str) -> dict[str, Any]:
+            answer = self._submitted(typed)
+            return asdict(self.check(answer)) | {"answer": answer}
+
+        return QuestionBox(judge, name=self.name, heading=self.heading, prompt=self.prompt, **form)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,14 +106,28 @@ class Challenge(Exercise):
     """Settings that pass, and that the controls can reach."""
 
     def check(self, answer: Any = None) -> Verdict:
-        """Judge a state. Without one, take that of the explorer that was used last."""
+        """Judge a state or its link code. Without either, take the view that was used last."""
+        answer = answer or self._submitted("")
         if not answer:
-            view = last_used(self.explorer)
-            if view is None:
-                return Verdict(False, f'Run the cell with explore("{self.explorer}") first.')
-            answer = view.state
-        objection = self.objection(answer)
+            return Verdict(False, f'Run the cell with explore("{self.explorer}") first.')
+        try:
+            objection = self.objection(self._state(answer) if isinstance(answer, str) else answer)
+        except EfvizError as refusal:
+            return Verdict(False, f"These settings cannot be judged. {refusal}")
         return Verdict(objection is None, objection or self.explanation)
+
+    def _submitted(self, answer: str) -> str:
+        view = last_used(self.explorer)
+        return answer or (links.encode(self.explorer, view.state) if view else "")
+
+    def _state(self, code: str) -> Any:
+        name, fields = links.decode(code)
+        if name != self.explorer:
+            raise EfvizError("They belong to another explorer.")
+        explorer = find_explorer(name)
+        state = explorer.changed(explorer.default, fields)
+        explorer.compute(state)
+        return state
 
     def _ipython_display_(self) -> None:
         display(self._box())

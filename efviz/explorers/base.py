@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -10,7 +11,8 @@ from matplotlib.figure import Figure
 
 from efviz.errors import unknown
 from efviz.plots import Panel
-from efviz.plots.layout import lay_out
+from efviz.plots.labels import enlarge_small_print
+from efviz.plots.layout import Layout, lay_out
 from efviz.plots.theme import themed
 from efviz.widgets.settings import Setting, settings_of
 from efviz.widgets.targets import Changes, Target
@@ -86,17 +88,20 @@ class Explorer(ABC, Generic[State, Result]):
             state = replace(state, step=min(state.step, self.last_step(state)))
         return state
 
-    def figure(self, state: State, *, stacked: bool = False) -> Figure:
+    def figure(self, state: State, layout: Layout = "wide") -> Figure:
         """A new figure with the plots built, ready for `draw`."""
         with themed():
-            figure = lay_out(self.panels, height=self.height, stacked=stacked)
+            figure = lay_out(self.panels, height=self.height, layout=layout)
             for ax in figure.axes:
                 ax.set_autoscale_on(False)
             self.build(state, figure.axes)
+        if layout == "projected":
+            enlarge_small_print(figure)
         return figure
 
     def still(self, state: State, *, stacked: bool = False) -> Figure:
-        """The picture of `state` as an ordinary matplotlib figure."""
-        figure = self.figure(state, stacked=stacked)
-        self.draw(state, self.compute(state))
+        """The picture of `state` as an ordinary matplotlib figure. A live one is left alone."""
+        twin = copy(self)
+        figure = twin.figure(state, "stacked" if stacked else "wide")
+        twin.draw(state, twin.compute(state))
         return figure

@@ -3,13 +3,17 @@
 import logging
 from collections.abc import Callable, Hashable
 from functools import partial
+from textwrap import shorten
 from typing import Any
 
 import ipywidgets
+from matplotlib.figure import Figure
 
 from efviz.errors import EfvizError
-from efviz.explorers.catalogue import find_explorer
-from efviz.plots.layout import WIDE
+from efviz.explorers import links, open_views
+from efviz.explorers.base import Explorer
+from efviz.plots import files
+from efviz.plots.layout import WIDE, Layout
 from efviz.widgets.controls import Controls, box, button
 from efviz.widgets.live_figure import LiveFigure
 from efviz.widgets.player import Player
@@ -21,28 +25,25 @@ _MAX_PIXELS = 4000
 _LONGEST_TICK = 0.1
 
 _log = logging.getLogger(__name__)
-_last_used: dict[str, "View"] = {}
-
-
-def last_used(name: str) -> "View | None":
-    """The view of this explorer that was opened or touched most recently."""
-    return _last_used.get(name)
 
 
 class View(ipywidgets.VBox):
     """`state` is what the picture shows. After a refusal, the controls may be ahead of it."""
 
-    def __init__(self, name: str, settings: Changes) -> None:
-        explorer = find_explorer(name)
+    def __init__(
+        self, name: str, explorer: Explorer[Any, Any], settings: Changes, *, linkable: bool = True
+    ) -> None:
+        """An explorer that was given a user's data is not `linkable`: a link holds only state."""
         opening = explorer.changed(explorer.default, settings)
         result = explorer.compute(opening)
         super().__init__(_dom_classes=("efviz-card", "efviz-explorer"))
-        self._name, self._explorer, self._result = name, explorer, result
+        self.name, self._explorer, self._result = name, explorer, result
+        self._linkable, self._opening = linkable, opening
         self.state = self._wanted = opening
         self._invalid: dict[str, str] = {}
         self._refused: dict[str, str] = {}
         self._targets: dict[str, Target] = {}
-        self._screen: tuple[bool, int] | None = None
+        self._screen: tuple[Layout, int] | None = None
         self._built: Hashable = None
         self._clock: float | None = None
 
@@ -52,11 +53,16 @@ class View(ipywidgets.VBox):
         if "step" in explorer.settings:
             go_to = partial(self._set_from_control, "step")
             self._player = Player(explorer.settings["step"].label, go_to)
-        self.children = self._parts(opening)
+        self.children = self._parts()
         self._show()
-        _last_used[name] = self
+        if linkable:
+            open_views.add(self)
 
-    def _parts(self, opening: Any) -> list[ipywidgets.Widget]:
+    def still(self) -> tuple[Figure, str]:
+        """What is shown now, as an ordinary matplotlib figure and its caption."""
+        return self._explorer.still(self.state), self._figure.caption
+
+    def _parts(self) -> list[ipywidgets.Widget]:
         explorer, controls = self._explorer, self._controls
         actions = [
             button(label, partial(self._act, action), "efviz-primary")
@@ -66,8 +72,12 @@ class View(ipywidgets.VBox):
             button(label, partial(self._restart, explorer.default, changes), "efviz-preset")
             for label, changes in explorer.presets.items()
         ]
-        reset = button("Reset", partial(self._restart, opening, {}), "efviz-reset")
-        buttons = box("efviz-buttons", *actions, *controls.buttons, *presets, reset, controls.more)
+        reset = button("Reset", partial(self._restart, self._opening, {}), "efviz-reset")
+        # The browser answers this one, so that it works without a kernel too.
+        share = button("Share", lambda: None, "efviz-share")
+        buttons = box(
+            "efviz-buttons", *actions, *controls.buttons, *presets, reset, share, controls.more
+        )
         player = [self._player.widget] if self._player else []
         return [controls.grid, *player, self._figure, buttons]
 
@@ -84,8 +94,14 @@ class View(ipywidgets.VBox):
         self._guarded(partial(self._change, changes))
 
     def _hear(self, event: dict[str, Any]) -> None:
-        handler = {"resize": self._resize, "tick": self._tick}.get(event["kind"], self._point)
-        self._guarded(partial(handler, event))
+        handlers = {
+            "resize": self._resize,
+            "tick": self._tick,
+            "open": self._follow_link,
+            "save": self._save,
+            "ping": lambda event: None,
+        }
+        self._guarded(partial(handlers.get(event["kind"], self._point), event))
 
     def _guarded(self, work: Callable[[], None]) -> None:
         """Send all that `work` changes as one message. ipywidgets would hide its errors."""
@@ -93,12 +109,12 @@ class View(ipywidgets.VBox):
             try:
                 work()
             except Exception as error:
-                _log.exception("The explorer %r failed in the state %s", self._name, self._wanted)
+                _log.exception("The explorer %r failed in the state %s", self.name, self._wanted)
                 self._figure.ticking = False
                 self._figure.notes = {"": f"efviz has a fault here ({error!r}). Try Reset."}
 
     def _change(self, changes: Changes, *, cause: str = "") -> None:
-        _last_used[self._name] = self
+        open_views.touch(self)
         self._invalid = {k: v for k, v in self._invalid.items() if k and k not in changes}
         try:
             wanted = self._explorer.changed(self._wanted, changes)
@@ -124,14 +140,15 @@ class View(ipywidgets.VBox):
             figure.ticking = self._player.progress is not None
             self._clock = self._clock if figure.ticking else None
         figure.notes = self._invalid | self._refused
+        figure.code = links.encode(self.name, state) if self._linkable else ""
         figure.caption = explorer.caption(state, self._result)
         figure.table = explorer.table(state, self._result)
         # Drawing waits until the browser has said how wide and how dense the screen is.
         if self._screen is None:
             return
         if self._built != (self._screen, explorer.scene(state)):
-            stacked, pixels_wide = self._screen
-            figure.mount(explorer.figure(state, stacked=stacked), pixels_wide)
+            layout, pixels_wide = self._screen
+            figure.mount(explorer.figure(state, layout), pixels_wide)
             self._built = (self._screen, explorer.scene(state))
         explorer.draw(state, self._result)
         figure.redraw()
@@ -140,8 +157,36 @@ class View(ipywidgets.VBox):
 
     def _resize(self, event: dict[str, Any]) -> None:
         pixels_wide = min(max(round(event["width"] * event["ratio"]), 100), _MAX_PIXELS)
-        self._screen = (event["width"] < STACK_BELOW, pixels_wide)
+        roomy: Layout = "projected" if event.get("projected") else "wide"
+        self._screen = ("stacked" if event["width"] < STACK_BELOW else roomy, pixels_wide)
         self._show()
+
+    def _follow_link(self, event: dict[str, Any]) -> None:
+        """The page's link may be meant for any of its views."""
+        code = str(event["code"])
+        name = [*code.split("."), ""][1]
+        view = open_views.at_place(name, int(event["place"])) or self
+        view._guarded(partial(view._open, code))
+
+    def _open(self, code: str) -> None:
+        try:
+            name, fields = links.decode(code)
+            if name != self.name:
+                raise EfvizError("This link is for an explorer that is not on this page.")
+            state = self._explorer.changed(self._explorer.default, fields)
+            self._explorer.compute(state)
+        except EfvizError as refusal:
+            reason = shorten(str(refusal), 200)
+            self._invalid[""] = f"The link could not be opened, so this is the usual view. {reason}"
+            self._show()
+        else:
+            self._restart(state, {})
+        self._figure.linked = True
+
+    def _save(self, event: dict[str, Any]) -> None:
+        media_type = files.FORMATS[event["format"]]
+        contents = files.saved(self._explorer.still(self.state), event["format"])
+        self._figure.download(f"{self.name}.{event['format']}", contents, media_type)
 
     def _tick(self, event: dict[str, Any]) -> None:
         player, now = self._player, event["seconds"]

@@ -7,11 +7,13 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
+from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 
+from efviz.plots.layout import SMALLEST_PROJECTED_POINTS
 from efviz.plots.moving import moving
 from efviz.plots.theme import INK
 
@@ -65,6 +67,14 @@ class Labels(Artist):
             text = Text(x, y, words, color=self.colors[i % len(self.colors)], **style)
             text.set_figure(self.figure)
             text.draw(renderer)
+
+
+def enlarge_small_print(figure: Figure) -> None:
+    for artist in figure.findobj():
+        if isinstance(artist, Labels):
+            artist.size = max(artist.size, SMALLEST_PROJECTED_POINTS)
+        elif isinstance(artist, Text):
+            artist.set_fontsize(max(float(artist.get_fontsize()), SMALLEST_PROJECTED_POINTS))
 
 
 def label_font(bold: bool, size: float) -> FontProperties:

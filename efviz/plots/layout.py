@@ -1,10 +1,12 @@
 """Panels at fixed places: side by side on a wide screen, stacked on a narrow one.
 
-There are only these two layouts, scaled to fit, so a label that is clear in both is always clear.
+A projector gets a smaller wide layout, so that its text comes out larger. There are only these
+three, scaled to fit, so a label that is clear in each is always clear.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -13,6 +15,12 @@ from matplotlib.figure import Figure
 PIXELS_PER_INCH = 96
 WIDE = 960
 NARROW = 360
+PROJECTED = 720
+
+Layout = Literal["wide", "stacked", "projected"]
+_PROJECTED_HEIGHT = 232
+SMALLEST_PROJECTED_POINTS = 8.8
+"""This comes to 20 pixels on a screen that is 1280 wide."""
 
 
 @dataclass(frozen=True)
@@ -33,9 +41,12 @@ class Panel:
         return cls(weight, left=10, right=10, bottom=bottom, stacked_height=stacked_height)
 
 
-def lay_out(panels: Sequence[Panel], *, height: int, stacked: bool = False) -> Figure:
+def lay_out(panels: Sequence[Panel], *, height: int, layout: Layout = "wide") -> Figure:
     """A figure with one axes for each panel. It is made without pyplot, so nothing keeps it."""
-    width = NARROW if stacked else WIDE
+    stacked = layout == "stacked"
+    width = {"wide": WIDE, "stacked": NARROW, "projected": PROJECTED}[layout]
+    if layout == "projected":
+        height = min(height, _PROJECTED_HEIGHT)
     if stacked:
         height = sum(panel.stacked_height for panel in panels)
     figure = Figure((width / PIXELS_PER_INCH, height / PIXELS_PER_INCH), dpi=PIXELS_PER_INCH)

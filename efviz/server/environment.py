@@ -10,11 +10,15 @@ from efviz.errors import EfvizError
 JUPYTER_FOLDER = Path(__file__).parent / "jupyter"
 
 
-def prepare(port: int | None, *, browser: bool) -> list[str]:
-    """Point Jupyter at our settings, and return the flags that both servers share."""
+def use_our_settings() -> None:
     for variable in ("JUPYTER_PATH", "JUPYTER_CONFIG_PATH"):
         folders = [str(JUPYTER_FOLDER), os.environ.get(variable)]
         os.environ[variable] = os.pathsep.join(filter(None, folders))
+
+
+def prepare(port: int | None, *, browser: bool) -> list[str]:
+    """Point Jupyter at our settings, and return the flags that both servers share."""
+    use_our_settings()
     if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
         # A closed terminal should end the kernels, as Ctrl-C does.
         signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))

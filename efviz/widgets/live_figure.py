@@ -18,6 +18,7 @@ from PIL import Image
 from efviz.plots.moving import moving_artists
 from efviz.plots.regions import Region
 from efviz.plots.theme import themed
+from efviz.widgets.address import launch_address
 from efviz.widgets.assets import bundled
 from efviz.widgets.recorder import Recorder
 from efviz.widgets.targets import Target
@@ -26,7 +27,15 @@ from efviz.widgets.targets import Target
 class LiveFigure(anywidget.AnyWidget):
     """A picture with its caption. Events from the browser go to `on_event`, one at a time."""
 
-    _esm = bundled("painter.js", "targets.js", "controls.js", "live_figure.js")
+    _esm = bundled(
+        "dom.js",
+        "painter.js",
+        "targets.js",
+        "controls.js",
+        "outbox.js",
+        "sharing.js",
+        "live_figure.js",
+    )
     _css = bundled("theme.css", "explorer.css")
 
     title = traitlets.Unicode().tag(sync=True)
@@ -39,6 +48,11 @@ class LiveFigure(anywidget.AnyWidget):
     table: traitlets.List[list[str]] = traitlets.List().tag(sync=True)
     notes = traitlets.Dict().tag(sync=True)
     """Refusals, by the name of their control. One without a control shows under the picture."""
+    code = traitlets.Unicode().tag(sync=True)
+    """The view's state as a link holds it. The browser has it even after the kernel is gone."""
+    launch = traitlets.Dict(launch_address()).tag(sync=True)
+    linked = traitlets.Bool().tag(sync=True)
+    """Whether the page was opened by a link to this view."""
     ticking = traitlets.Bool().tag(sync=True)
     """While true, the browser sends a "tick" event before each repaint."""
 
@@ -76,6 +90,10 @@ class LiveFigure(anywidget.AnyWidget):
                 for t in targets
             ]
         )
+
+    def download(self, name: str, contents: bytes, media_type: str) -> None:
+        """Have the browser save a file."""
+        self.send({"file": name, "type": media_type}, [contents])
 
     def _receive(self, _widget: object, event: dict[str, Any], _buffers: object) -> None:
         try:

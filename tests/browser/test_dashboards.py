@@ -42,7 +42,9 @@ def test_a_lesson_is_whole_and_its_sliders_move_its_pictures(page, dashboards, l
 
 def test_the_front_page_leads_to_each_lesson(page, dashboards):
     page.goto(dashboards.url)
-    expect(page.locator(".efviz-lesson img")).to_have_count(len(lessons_in(shipped_folder())))
+    expect(page.locator(".efviz-part .efviz-lesson img")).to_have_count(
+        len(lessons_in(shipped_folder()))
+    )
     page.get_by_role("link", name="How loaded is this die?").click()
     expect(page).to_have_title("How loaded is this die? · efviz")
 

@@ -57,7 +57,7 @@ SCENES = {
 
 
 def live(build):
-    figure = lay_out([plots.Panel()], height=300, stacked=True)
+    figure = lay_out([plots.Panel()], height=300, layout="stacked")
     figure.axes[0].set_autoscale_on(False)
     build(figure.axes[0])
     widget = LiveFigure(print)

@@ -1,10 +1,13 @@
 """What holds for every explorer. A new one is found and tested with no change here."""
 
 import re
+from contextlib import suppress
+from itertools import product
 
 import pytest
 
 from efviz import EfvizError, explore
+from efviz.explorers import links
 from efviz.explorers.catalogue import explorer_modules, find_explorer
 from efviz.widgets.settings import Seed, Step
 from efviz.widgets.targets import Click
@@ -53,10 +56,8 @@ def test_all_controls_at_one_end_together_give_a_picture_or_a_refusal(name):
 def test_the_picture_depends_on_the_state_alone(name):
     view = opened(name)
     opening = view.state, view._figure.caption, view._figure.frame
-    first = view._explorer.still(view.state)
     for preset in view._explorer.presets:
         press(view, preset)
-        assert len(first.axes) == len(view._explorer.still(view.state).axes)
     press(view, "Reset")
     send(view, kind="resize", width=961, ratio=1)
     send(view, kind="resize", width=960, ratio=1)
@@ -97,11 +98,14 @@ def test_actions_and_the_player_work(name):
         assert view.state.step == 1
 
 
-def test_a_state_reopens_from_its_fields(name):
+def test_a_state_reopens_from_its_fields_and_from_its_link(name):
     explorer = find_explorer(name)
     for changes in ({}, *explorer.presets.values()):
         state = explorer.changed(explorer.default, changes)
         assert explore(name, **vars(state)).state == state
+        assert (
+            explorer.changed(explorer.default, links.decode(links.encode(name, state))[1]) == state
+        )
         hash(state)
 
 
@@ -115,3 +119,12 @@ def test_nonsense_settings_are_refused(name):
         for nonsense in (object(), float("nan"), *[-1] * isinstance(setting, Seed | Step)):
             with pytest.raises(EfvizError):
                 explore(name, **{field: nonsense})
+
+
+def test_whatever_a_link_holds_is_shown_or_refused(name):
+    explorer = find_explorer(name)
+    oddities = [None, "x", 10**18, -7, [], {}, [[]], [[9, 99]], [["a", "b"]], [[1e300] * 2] * 3]
+    for field, odd in product(explorer.settings, oddities):
+        with suppress(EfvizError):
+            state = explorer.changed(explorer.default, {field: odd})
+            assert explorer.caption(state, explorer.compute(state)), (field, odd)

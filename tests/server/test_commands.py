@@ -1,6 +1,10 @@
+import shutil
 import signal
 import socket
+import subprocess
+import sys
 from urllib.request import urlopen
+from zipfile import ZipFile
 
 import psutil
 import pytest
@@ -37,8 +41,7 @@ def test_links_open_each_lesson_both_ways(repository, spec, capsys):
         (["--port", "70000"], "from 1 to 65535"),
     ],
 )
-def test_bad_arguments_are_explained(arguments, cause, capsys, monkeypatch):
-    monkeypatch.setattr("os.environ", {})
+def test_bad_arguments_are_explained(arguments, cause, capsys):
     assert main(arguments) == 1
     assert cause in capsys.readouterr().err
 
@@ -46,7 +49,6 @@ def test_bad_arguments_are_explained(arguments, cause, capsys, monkeypatch):
 @pytest.mark.parametrize("command", [[], ["lab"]])
 def test_a_busy_port_ends_cleanly(command, capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("os.environ", {})
     with socket.create_server(("127.0.0.1", 0)) as busy:
         assert main([*command, "--port", str(busy.getsockname()[1])]) == 1
     assert "address already in use" in capsys.readouterr().err
@@ -63,3 +65,36 @@ def test_stopping_the_server_leaves_no_kernel(ending):
         assert server.process.wait(30) == 0
         assert not psutil.wait_procs(kernels, timeout=10)[1]
         assert "Traceback" not in server.log.read_text()
+
+
+def test_links_warn_unless_the_ref_is_a_tag(tmp_path, capsys):
+    (tmp_path / "01-mine.ipynb").touch()
+    git = ["git", "-C", tmp_path, "-c", "user.name=A", "-c", "user.email=a@example.org"]
+    for step in (["init", "-b", "main"], ["commit", "--allow-empty", "-m", "a"], ["tag", "v1"]):
+        subprocess.run([*git, *step], check=True, capture_output=True)
+    for flags, warned in (([], True), (["--ref", "main"], True), (["--ref", "v1"], False)):
+        assert main(["links", "github.com/ada/course", "--lessons", str(tmp_path), *flags]) == 0
+        printed = capsys.readouterr()
+        assert ("warning" in printed.err) == warned
+    assert "gh/ada/course/v1?urlpath=lab/tree/lessons/01-mine.ipynb" in printed.out
+    assert "04-dice" not in printed.out
+
+
+@pytest.mark.parametrize("command", ["new", "export"])
+def test_a_folder_that_is_in_use_is_left_alone(command, tmp_path, capsys):
+    (tmp_path / "index.html").write_text("mine")
+    assert main([command, str(tmp_path)]) == 1
+    assert "Name a" in capsys.readouterr().err
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_a_new_course_carries_a_wheel_that_can_make_another(tmp_path):
+    assert main(["new", str(tmp_path / "first")]) == 0
+    (wheel,) = tmp_path.glob("first/binder/*.whl")
+    assert f"--no-deps binder/{wheel.name}" in (wheel.parent / "postBuild").read_text()
+    shutil.unpack_archive(wheel, tmp_path / "site", "zip")
+    command = [sys.executable, "-m", "efviz", "new", tmp_path / "second"]
+    subprocess.run(command, cwd=tmp_path / "site", check=True, capture_output=True)
+    with ZipFile(wheel) as first, ZipFile(tmp_path / "second/binder" / wheel.name) as second:
+        assert sorted(first.namelist()) == sorted(second.namelist())
+        assert "efviz/lessons/04-dice.ipynb" in first.namelist()

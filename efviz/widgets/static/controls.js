@@ -26,8 +26,3 @@ function showNotes(explorer, fallback, notes) {
     (control?.offsetParent ? control : fallback).append(note);
   }
 }
-
-// JupyterLab takes bare keys for its own commands, unless an element opts out.
-function keepKeys(element) {
-  element.dataset.lmSuppressShortcuts = "true";
-}

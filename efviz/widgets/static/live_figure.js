@@ -1,33 +1,8 @@
 // The browser's half of live_figure.py.
 
 const RESIZE_PAUSE_MS = 120;
-const LOST_REPLY_MS = 5000;
-
-// Keeps one event in flight. A newer drag, tick or size replaces one that is still waiting.
-function outbox(model) {
-  const waiting = [];
-  let inFlight = null;
-  let timer;
-  const flush = () => {
-    clearTimeout(timer);
-    inFlight = waiting.shift();
-    if (!inFlight) return;
-    model.send(inFlight);
-    timer = setTimeout(flush, LOST_REPLY_MS);
-  };
-  model.on("msg:custom", ({ done }) => done === inFlight?.id && flush());
-  return (event) => {
-    const replaces = ["drag", "tick", "resize"].includes(event.kind);
-    const stale = waiting.findIndex(({ kind, name }) => kind === event.kind && name === event.name);
-    if (replaces && stale >= 0) waiting.splice(stale, 1);
-    waiting.push({ ...event, id: Math.random() });
-    if (!inFlight) flush();
-  };
-}
-
-function append(parent, tag, className = "") {
-  return parent.appendChild(Object.assign(document.createElement(tag), { className }));
-}
+const PING_EVERY_MS = 3000;
+const CAPTION_REST_MS = 700;
 
 function showPicture(model, canvas) {
   const pen = canvas.getContext("2d", { alpha: false });
@@ -82,9 +57,10 @@ function tickWhileAsked(model, stage, post) {
 }
 
 // Calls back with the stage's width whenever it, or the screen's density, has changed.
-function watchSize(stage, report) {
+function watchSize(stage, onPage, report) {
   let last, timer;
   const measure = () => {
+    onPage();
     const size = { width: stage.clientWidth, ratio: devicePixelRatio };
     if (!size.width || JSON.stringify(size) === last) return;
     last = JSON.stringify(size);
@@ -96,28 +72,44 @@ function watchSize(stage, report) {
   };
   const observer = new ResizeObserver(soon);
   observer.observe(stage);
+  // A figure on a hidden slide gets no size, but may be the one that a link is meant for.
+  const arriving = setInterval(() => stage.isConnected && (clearInterval(arriving), onPage()), 100);
   addEventListener("resize", soon);
   return () => {
     observer.disconnect();
+    clearInterval(arriving);
     removeEventListener("resize", soon);
   };
 }
 
+// ipywidgets' controls fail in silence, so each use of them asks the kernel for a sign of life.
+function pingOnUse(explorer, post) {
+  let last = -Infinity;
+  const ping = ({ timeStamp }) => {
+    if (timeStamp - last < PING_EVERY_MS) return;
+    last = timeStamp;
+    setTimeout(post, 500, { kind: "ping" });
+  };
+  for (const type of ["pointerup", "keyup"]) explorer.addEventListener(type, ping, true);
+}
+
 function render({ model, el }) {
-  const figure = append(el, "figure", "efviz-figure");
-  const stage = append(figure, "div", "efviz-stage");
+  const figure = append(el, "figure", { className: "efviz-figure" });
+  const stage = append(figure, "div", { className: "efviz-stage" });
   const canvas = append(stage, "canvas");
-  const layer = append(stage, "div", "efviz-targets");
+  const layer = append(stage, "div", { className: "efviz-targets" });
   const caption = append(figure, "figcaption");
-  const table = append(append(el, "div", "efviz-table"), "table");
+  const table = append(append(el, "div", { className: "efviz-table" }), "table");
   const notes = append(el, "div");
-  const post = outbox(model);
-  const targets = new TargetLayer(layer, post);
+  const announcer = append(el, "p", { className: "efviz-spoken", role: "status" });
   const explorer = () => el.closest(".efviz-explorer") ?? el;
+  const showLost = lostKernelNotice(el, model, explorer);
+  const post = outbox(model, showLost);
+  const toggleSharing = sharingPanel(el, model, explorer, post);
+  const targets = new TargetLayer(layer, post);
   canvas.setAttribute("role", "img");
   layer.setAttribute("role", "group");
   layer.setAttribute("aria-label", "Parts of the picture. Arrow keys move, Enter acts.");
-  caption.setAttribute("aria-live", "polite");
 
   const follow = (name, show) => {
     model.on(`change:${name}`, () => show(model.get(name)));
@@ -131,19 +123,36 @@ function render({ model, el }) {
     caption.textContent = text;
     canvas.setAttribute("aria-label", `${model.get("title")}. ${text}`);
   });
+  // A screen reader hears the caption once it has come to rest, and not at each frame.
+  let resting;
+  model.on("change:caption", () => {
+    clearTimeout(resting);
+    resting = setTimeout(() => (announcer.textContent = caption.textContent), CAPTION_REST_MS);
+  });
   showPicture(model, canvas);
   tickWhileAsked(model, stage, post);
 
   // The controls are other widgets, and may arrive after this one.
   const arrivals = new MutationObserver(() => nameSliders(explorer()));
-  const unwatch = watchSize(stage, (size) => {
-    explorer().setAttribute("role", "group");
-    explorer().setAttribute("aria-label", model.get("title"));
-    keepKeys(explorer());
-    nameSliders(explorer());
-    arrivals.observe(explorer(), { childList: true, subtree: true });
-    post({ kind: "resize", ...size });
+  let adopted = false;
+  // The figure learns which explorer it is in only once it is on the page.
+  const adopt = () => {
+    if (adopted || !el.isConnected) return;
+    adopted = true;
+    const card = Object.assign(explorer(), { role: "group", ariaLabel: model.get("title") });
+    card.dataset.explorer = model.get("code").split(".")[1] ?? "";
+    keepKeys(card);
+    nameSliders(card);
+    arrivals.observe(card, { childList: true, subtree: true });
+    pingOnUse(card, post);
+    card.addEventListener("click", ({ target }) => target.matches(".efviz-share") && toggleSharing(target));
+    follow("linked", (linked) => linked && bringIntoView(card));
+    openLinkedView(post);
+  };
+  const unwatch = watchSize(stage, adopt, (size) => {
+    post({ kind: "resize", projected: Boolean(el.closest(".efviz-projection")), ...size });
   });
+  addEventListener("efviz-kernel", ({ detail }) => adopted && showLost(detail.lost));
   return () => {
     unwatch();
     arrivals.disconnect();

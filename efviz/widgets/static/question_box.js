@@ -1,13 +1,9 @@
 // The browser's half of question_box.py.
 
-function append(parent, tag, properties = {}) {
-  return parent.appendChild(Object.assign(document.createElement(tag), properties));
-}
-
 function render({ model, el }) {
-  const form = append(el, "form", { className: "efviz-card efviz-question" });
-  // JupyterLab takes bare keys for its own commands, unless an element opts out.
-  form.dataset.lmSuppressShortcuts = "true";
+  const card = append(el, "div", { className: "efviz-card efviz-question" });
+  keepKeys(card);
+  const form = append(card, "form");
   const fields = append(form, "fieldset");
   const legend = append(fields, "legend");
   append(legend, "span", { className: "efviz-kicker", textContent: model.get("heading") });
@@ -25,6 +21,7 @@ function render({ model, el }) {
   append(row, "button", { textContent: "Check" });
   const feedback = append(form, "p", { className: "efviz-feedback" });
   feedback.setAttribute("role", "status");
+  answersPanel(card, model.get("on_binder"));
 
   form.onsubmit = (event) => {
     event.preventDefault();
@@ -32,13 +29,25 @@ function render({ model, el }) {
     model.send({ answer: new FormData(form).get("answer") ?? "" });
   };
   const showVerdict = () => {
-    const { correct, feedback: text } = model.get("verdict");
+    const { correct, answer, feedback: text } = model.get("verdict");
     if (!text) return;
+    const kept = !answer || storeAnswers({ [model.get("name")]: { answer, correct } });
+    const warning = kept ? "" : " This browser keeps nothing, so save your answers to a file.";
     feedback.dataset.correct = correct;
-    feedback.textContent = `${correct ? "✓ Right." : "✗ Not yet."} ${text}`;
+    feedback.textContent = `${correct ? "✓ Right." : "✗ Not yet."} ${text}${warning}`;
   };
   model.on("change:verdict", showVerdict);
-  showVerdict();
+
+  // The kernel judges a stored answer afresh, so a stored mark is never trusted.
+  const restore = () => {
+    const { answer } = storedAnswers().answers[model.get("name")] ?? {};
+    if (!answer) return;
+    if (form.elements.answer) form.elements.answer.value = answer;
+    model.send({ answer });
+  };
+  restore();
+  addEventListener("efviz-answers-loaded", restore);
+  return () => removeEventListener("efviz-answers-loaded", restore);
 }
 
 export default { render };

@@ -1,0 +1,1 @@
+"""The course as static pages, which need no server, no network and no script."""
