@@ -16,12 +16,18 @@ if TYPE_CHECKING:
 __all__ = ["EfvizError", "contents", "exercise", "explore"]
 
 
-def explore(name: str, /, **settings: Any) -> "View":
-    """An interactive view, such as `explore("dice", m0=6)`. Its `.state` follows the controls."""
+def explore(name: str, data: Any = None, /, **settings: Any) -> "View":
+    """An interactive view, such as `explore("dice", m0=6)`. Its `.state` follows the controls.
+
+    A few explorers can show `data` of your own, such as a family.
+    """
     from efviz.explorers.catalogue import find_explorer
     from efviz.explorers.view import View
 
-    return View(name, find_explorer(name), settings)
+    explorer = find_explorer(name)
+    if data is not None:
+        explorer.use(data)
+    return View(name, explorer, settings, linkable=data is None)
 
 
 def exercise(name: str, /) -> "Exercise":

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from efviz.errors import unknown
+from efviz.errors import EfvizError, unknown
 from efviz.plots import Panel
 from efviz.plots.labels import enlarge_small_print
 from efviz.plots.layout import Layout, lay_out
@@ -49,6 +49,10 @@ class Explorer(ABC, Generic[State, Result]):
     @abstractmethod
     def caption(self, state: State, result: Result) -> str:
         """What the picture shows now, in two lines at most. It is the text alternative too."""
+
+    def use(self, data: Any) -> None:
+        """Take the second argument of `explore`. This runs before `default` is read."""
+        raise EfvizError("This explorer takes no data. Give its settings by name, as in m0=6.")
 
     def table(self, state: State, result: Result) -> list[list[str]]:
         """Rows of plain text to show under the caption, such as a sum worked out."""
