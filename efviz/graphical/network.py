@@ -39,12 +39,15 @@ class MarkovNetwork:
         self,
         variables: Mapping[str, Sequence[str]],
         factors: Iterable[Factor | tuple[Sequence[str], ArrayLike]] = (),
+        *,
+        notes: Iterable[str] = (),
     ) -> None:
         if not isinstance(variables, Mapping) or not variables:
             raise EfvizError("A network needs variables: a dict from each name to its states.")
         self._variables = {name: _states(name, states) for name, states in variables.items()}
         self._positions = {name: i for i, name in enumerate(variables)}
         self._factors = tuple(self._factor(factor) for factor in factors)
+        self._notes = tuple(notes)
 
     @property
     def variables(self) -> Mapping[str, tuple[str, ...]]:
@@ -53,6 +56,11 @@ class MarkovNetwork:
     @property
     def factors(self) -> tuple[Factor, ...]:
         return self._factors
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What a reader had to change, such as rows that it rescaled."""
+        return self._notes
 
     @cached_property
     def sizes(self) -> tuple[int, ...]:
