@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from efviz.numerics.arrays import frozen
+from efviz.graphical.network import MarkovNetwork
+from efviz.numerics.arrays import Array, frozen
 
 # Alex Smola, "Kernel Methods", Lecture 1, Machine Learning Summer School, Taiwan 2006.
 SLIDE_COUNTS = (3, 6, 2, 1, 4, 4)
@@ -35,3 +36,24 @@ EXAM_BUTTERFLY = ((0, 1), (0, 2), (1, 2), (2, 3), (2, 4), (3, 4))
 # Rutherford and Geiger, "The probability variations in the distribution of α particles" (1910).
 SCINTILLATION_COUNTS = (57, 203, 383, 525, 532, 408, 273, 139, 45, 27, 10, 4, 0, 1, 1)
 """How many intervals of 7.5 seconds held 0, 1, …, 14 flashes from a polonium source."""
+
+
+def _yes_or_no(*chances_of_yes: float | list[float]) -> Array:
+    yes = np.squeeze(np.array(chances_of_yes, dtype=float))
+    return np.stack([1 - yes, yes], axis=-1)
+
+
+# Lauritzen and Spiegelhalter, "Local computations with probabilities on graphical structures and
+# their application to expert systems" (1988). Each table is its last variable given the others.
+_ASIA_TABLES = {
+    ("Asia",): _yes_or_no(0.01),
+    ("Asia", "tuberculosis"): _yes_or_no(0.01, 0.05),
+    ("smoker",): _yes_or_no(0.5),
+    ("smoker", "cancer"): _yes_or_no(0.01, 0.1),
+    ("smoker", "bronchitis"): _yes_or_no(0.3, 0.6),
+    ("tuberculosis", "cancer", "either"): _yes_or_no([0, 1], [1, 1]),
+    ("either", "X-ray"): _yes_or_no(0.05, 0.98),
+    ("bronchitis", "either", "breathless"): _yes_or_no([0.1, 0.7], [0.8, 0.9]),
+}
+ASIA = MarkovNetwork({scope[-1]: ("no", "yes") for scope in _ASIA_TABLES}, _ASIA_TABLES.items())
+"""A made-up chest clinic. "either" means tuberculosis or lung cancer."""

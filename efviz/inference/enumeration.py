@@ -20,7 +20,7 @@ def by_enumeration(network: MarkovNetwork, evidence: Evidence | None) -> Beliefs
     if cells > MAX_CELLS:
         raise EfvizError(
             f"Enumeration would need about 10^{math.log10(cells):.0f} states, and its limit is "
-            f'{MAX_CELLS:,}. If the graph has no loops, method="tree" will work.'
+            f'{MAX_CELLS:,}. Use method="auto", which takes advantage of the graph.'
         )
 
     log_joint = np.zeros([sizes[i] for i in free])

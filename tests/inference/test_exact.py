@@ -64,7 +64,7 @@ def test_bad_networks_and_evidence_are_refused_by_name(case):
     assert all(word in str(refusal.value) for word in case["refuses"])
 
 
-@pytest.mark.parametrize("method", ["tree", "enumeration"])
+@pytest.mark.parametrize("method", ["tree", "enumeration", "junction_tree"])
 @given(seed=st.integers(0, 10**6))
 def test_exact_methods_match_a_sum_over_every_state(method, seed):
     network, evidence, joint = random_forest(seed)

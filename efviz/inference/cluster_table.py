@@ -1,0 +1,117 @@
+"""The arithmetic of one cluster of a junction tree, on flat tables."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from itertools import accumulate
+
+import numpy as np
+
+from efviz.inference.chain_steps import peak_of
+from efviz.inference.clusters import Cluster
+from efviz.inference.projection import Projection
+from efviz.numerics.arrays import Array
+from efviz.numerics.logspace import log
+
+_DEEPEST = -600.0
+"""A product stays clear of underflow if its logarithm is above this."""
+
+
+@dataclass(frozen=True, eq=False)
+class Collected:
+    """One cluster, once it has heard from all below it."""
+
+    weights: Array
+    """A row for each joint state of its own variables, and a column for each of the separator."""
+    totals: Array
+    """The sums of the columns, with 1 for 0."""
+    message: Array
+    """To the parent, scaled so that its largest entry is 1. Its logarithm if `depth` is −∞."""
+    log_scale: float
+    depth: float
+    """No entry of the message, except for 0, has a logarithm below this."""
+
+    @property
+    def log_message(self) -> Array:
+        return self.message if self.depth == -math.inf else log(self.message)
+
+
+class ClusterTable:
+    """What a cluster needs that no evidence changes."""
+
+    def __init__(self, cluster: Cluster, sizes: Sequence[int], factors: Sequence[Array]) -> None:
+        """`factors` are logarithms, with an axis for each of the cluster's."""
+        self.own, self.parent = cluster.own, cluster.parent
+        self.shape = [sizes[node] for node in cluster.axes]
+        self.children: list[tuple[int, Projection]] = []
+        own_shape = self.shape[: len(self.own)]
+        self._rows = math.prod(own_shape)
+        self._tally = _tally(own_shape) if len(self.own) > 1 else None
+        log_potential = reduce(np.add, factors, np.zeros(()))
+        self._log_peak = float(peak_of(log_potential, axis=None))
+        self._log_potential = log_potential = log_potential - self._log_peak
+        self._depth = float(log_potential.min(where=log_potential > -np.inf, initial=0))
+        self._potential = np.exp(log_potential)
+
+    def collect(self, below: Mapping[int, Collected], observed: Mapping[int, int]) -> Collected:
+        """Plain products where none can underflow, and logarithms elsewhere."""
+        if self._depth + sum(below[child].depth for child, _ in self.children) < _DEEPEST:
+            return self._collect_in_logs(below, observed)
+        table = self._filled(self._potential, observed, 0.0)
+        for child, projection in self.children:
+            projection.combine(np.multiply, table, below[child].message)
+        table = table.reshape(self._rows, -1)
+        totals = table.sum(axis=0)
+        peak = float(totals.max())
+        if peak == 0:
+            return Collected(table, totals, totals, -math.inf, 0.0)
+        message = totals / peak
+        totals += totals == 0
+        depth = math.log(min(float(totals.min()) / peak, 1))
+        return Collected(table, totals, message, self._log_peak + math.log(peak), depth)
+
+    def marginals(self, belief: Array) -> Array:
+        """Those of its own variables, end to end."""
+        joint = belief.sum(axis=1)
+        return joint if self._tally is None else self._tally @ joint
+
+    def _collect_in_logs(
+        self, below: Mapping[int, Collected], observed: Mapping[int, int]
+    ) -> Collected:
+        table = self._filled(self._log_potential, observed, -np.inf)
+        for child, projection in self.children:
+            projection.combine(np.add, table, below[child].log_message)
+        table = table.reshape(self._rows, -1)
+        peaks = peak_of(table, axis=0)
+        table -= peaks
+        totals = np.exp(table, out=table).sum(axis=0)
+        message = log(totals) + peaks
+        peak = float(message.max())
+        if peak == -math.inf:
+            return Collected(table, totals, totals, -math.inf, 0.0)
+        message -= peak
+        totals += totals == 0
+        depth = float(message.min(where=message > -np.inf, initial=0))
+        if depth < _DEEPEST:
+            return Collected(table, totals, message, self._log_peak + peak, -math.inf)
+        return Collected(table, totals, np.exp(message), self._log_peak + peak, depth)
+
+    def _filled(self, potential: Array, observed: Mapping[int, int], nothing: float) -> Array:
+        """A new flat table of the potential, with `nothing` wherever the evidence disagrees."""
+        table = np.empty(self.shape)
+        table[...] = potential
+        for axis, node in enumerate(self.own):
+            if node in observed:
+                states = table.reshape(math.prod(self.shape[:axis]), self.shape[axis], -1)
+                states[:, : observed[node]] = states[:, observed[node] + 1 :] = nothing
+        return table.ravel()
+
+
+def _tally(shape: Sequence[int]) -> Array:
+    """The matrix that takes a flat joint table to all of its marginals, end to end."""
+    states = np.indices(shape).reshape(len(shape), -1)
+    first_rows = np.array([0, *accumulate(shape[:-1])])[:, np.newaxis]
+    tally = np.zeros((sum(shape), states.shape[1]))
+    tally[first_rows + states, np.arange(states.shape[1])] = 1
+    return tally
