@@ -56,7 +56,7 @@ def measure(browser: Browser, server: Server, name: str, *, lab: bool) -> Timing
     with new_page(browser, height=900) as page:
         page.add_init_script(path=HERE / "slider_meter.js")
         if lab:
-            open_in_lab(page, server, f"{name}.ipynb")
+            open_in_lab(page, server.url, f"{name}.ipynb")
         else:
             page.goto(f"{server.url}/voila/render/{name}.ipynb")
         page.wait_for_selector("canvas[data-frames], .widget-output img")

@@ -5,11 +5,19 @@ import pytest
 from tests.browser.driving import CHROMIUM, chromium, new_page, serving
 
 
+@pytest.fixture(scope="session")
+def require():
+    def require(found, program):
+        if not found:
+            give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+            give_up(f"This test needs {program}. `.ci/run` shows how to install it.")
+
+    return require
+
+
 @pytest.fixture(scope="module")
-def browser():
-    if CHROMIUM is None:
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-        give_up("No `chromium` on PATH. Install it to run the browser tests.")
+def browser(require):
+    require(CHROMIUM, "chromium")
     with chromium() as launched:
         yield launched
 

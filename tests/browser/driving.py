@@ -7,15 +7,17 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
+import psutil
 from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+NODE_MODULES = Path(sys.prefix, "node_modules")
 PATIENCE_S = 120
 TOKEN = "for-tests"
 LAB_FLAGS = ("--allow-root", f"--IdentityProvider.token={TOKEN}", "--expose-app-in-browser")
@@ -43,16 +45,21 @@ def free_port():
         return probe.getsockname()[1]
 
 
-@contextmanager
 def serving(*arguments, command=(sys.executable, "-m", "efviz")):
-    """Run `efviz ARGUMENTS` on a free port, in a scratch folder with its own Jupyter settings."""
+    """Run `efviz ARGUMENTS` on a free port."""
     port = free_port()
+    return running([*command, *arguments, f"--port={port}", "--no-browser"], port)
+
+
+@contextmanager
+def running(command, port, *, until=""):
+    """Run a server in a scratch folder with its own Jupyter settings. Wait for `until`."""
     with TemporaryDirectory() as scratch:
         log = Path(scratch, "server.log")
         private = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
         with log.open("w") as output:
             process = subprocess.Popen(
-                [*command, *map(str, arguments), f"--port={port}", "--no-browser"],
+                list(map(str, command)),
                 cwd=scratch,
                 env=os.environ | {name: str(Path(scratch, name)) for name in private},
                 stdin=subprocess.DEVNULL,
@@ -62,11 +69,24 @@ def serving(*arguments, command=(sys.executable, "-m", "efviz")):
                 preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
             )
         try:
-            _await_port(port, process, log)
+            _await_start(port, process, log, until)
             yield Server(process, f"http://127.0.0.1:{port}", log)
+        except BaseException:
+            print(log.read_text()[-4000:])
+            raise
         finally:
             process.terminate()
             process.wait(PATIENCE_S)
+
+
+def kernels_of(server):
+    """Oldest first. Each leads a session of its own, which the server's other children do not."""
+    kernels = []
+    for child in psutil.Process(server.process.pid).children(recursive=True):
+        with suppress(OSError, psutil.Error):
+            if os.getsid(child.pid) == child.pid and child.status() != psutil.STATUS_ZOMBIE:
+                kernels.append(child)
+    return sorted(kernels, key=psutil.Process.create_time)
 
 
 @contextmanager
@@ -108,8 +128,8 @@ def open_dashboard(page, url):
     await_pictures(page)
 
 
-def open_in_lab(page, server, notebook):
-    page.goto(f"{server.url}/lab/tree/{notebook}?token={TOKEN}&reset")
+def open_in_lab(page, url, notebook):
+    page.goto(f"{url}/lab/tree/{notebook}?reset{f'&token={TOKEN}' * ('/user/' not in url)}")
     page.wait_for_function(
         "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus === 'idle'"
     )
@@ -141,11 +161,11 @@ def picture_changes(explorer):
     )
 
 
-def _await_port(port, process, log):
+def _await_start(port, process, log, until):
     deadline = time.monotonic() + PATIENCE_S
     while process.poll() is None and time.monotonic() < deadline:
-        try:
-            return socket.create_connection(("127.0.0.1", port)).close()
-        except OSError:
-            time.sleep(0.1)
+        with suppress(OSError):
+            if until in log.read_text():
+                return socket.create_connection(("127.0.0.1", port)).close()
+        time.sleep(0.1)
     raise RuntimeError(f"The server did not start:\n{log.read_text()}")

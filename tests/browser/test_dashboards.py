@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from efviz.course import lessons_in, shipped_folder
 from efviz.explorers.catalogue import find_explorer
-from tests.browser.driving import new_page, open_dashboard, picture_changes, pixels
+from tests.browser.driving import kernels_of, new_page, open_dashboard, picture_changes, pixels
 from tests.browser.test_painter import assert_alike
 from tests.lessons.test_every_lesson import every_lesson, named_in
 
@@ -98,8 +98,7 @@ def test_a_dense_screen_shows_what_matplotlib_would(browser, dashboards, lesson,
 
 
 def test_leaving_a_page_ends_its_kernel(page, dashboards):
-    server = psutil.Process(dashboards.process.pid)
     lesson_page(page, dashboards, "04-dice")
-    kernel = max(server.children(), key=psutil.Process.create_time)
+    kernel = kernels_of(dashboards)[-1]
     page.goto("about:blank")
     assert not psutil.wait_procs([kernel], timeout=30)[1]

@@ -30,7 +30,7 @@ def move_first_slider(page):
 
 def test_a_lesson_works_in_jupyterlab(page):
     with serving("lab", *LAB_FLAGS) as server:
-        open_in_lab(page, server, "04-dice.ipynb")
+        open_in_lab(page, server.url, "04-dice.ipynb")
         move_first_slider(page)
         page.goto("about:blank")
 

@@ -4,12 +4,18 @@ import csv
 import json
 from urllib.parse import parse_qs, urlsplit
 
-import psutil
 import pytest
 from playwright.sync_api import expect
 
 from efviz.cli import main
-from tests.browser.driving import new_page, open_dashboard, picture_changes, pixels, serving
+from tests.browser.driving import (
+    kernels_of,
+    new_page,
+    open_dashboard,
+    picture_changes,
+    pixels,
+    serving,
+)
 
 KEPT = ("04-dice", "09-message-passing", "index")
 DICE = "/voila/render/04-dice.ipynb"
@@ -85,8 +91,7 @@ def test_a_link_outlives_its_server(browser, course, server):
 
 def test_a_killed_kernel_is_noticed_at_the_next_touch(page, server):
     open_dashboard(page, server.url + DICE)
-    children = psutil.Process(server.process.pid).children(recursive=True)
-    max(children, key=psutil.Process.create_time).kill()
+    kernels_of(server)[-1].kill()
     dice = page.locator(".efviz-explorer").first
     dice.get_by_role("button", name="Roll once").click()
     expect(dice.get_by_role("link", name="Reopen this view")).to_be_visible()

@@ -1,0 +1,83 @@
+"""Kernels that are forked from one warm process. Each starts at once, and they share memory.
+
+They share no state: the warm process has only imported modules, and has never met a learner.
+"""
+
+import asyncio
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Mapping
+from multiprocessing import forkserver
+from multiprocessing.process import BaseProcess
+from typing import Any
+
+from jupyter_client.provisioning.local_provisioner import LocalProvisioner
+from jupyter_server.services.kernels.kernelmanager import ServerKernelManager
+
+CAN_FORK = sys.platform == "linux"
+_LAUNCHER = "ipykernel_launcher"
+
+
+def warm_up() -> None:
+    """Start the warm process. It loads in the background, while the server and browser start."""
+    forkserver.set_forkserver_preload(["efviz.warm", __name__])
+    forkserver.ensure_running()
+
+
+class ForkingKernelManager(ServerKernelManager):
+    async def _async_pre_start_kernel(self, **options: Any) -> Any:
+        spec: Any = self.kernel_spec
+        if self.provisioner is None and spec.argv[0] == "python" and _LAUNCHER in spec.argv:
+            self.provisioner = _Forker(
+                kernel_id=options.get("kernel_id"), kernel_spec=spec, parent=self
+            )
+        return await super()._async_pre_start_kernel(**options)
+
+
+class _Forker(LocalProvisioner):
+    async def launch_kernel(self, cmd: list[str], **options: Any) -> Any:
+        job = (cmd[cmd.index(_LAUNCHER) + 1 :], options["env"], options.get("cwd") or ".")
+        child = multiprocessing.get_context("forkserver").Process(target=_be_a_kernel, args=job)
+        # On a thread, because the first one waits until the warm process is ready.
+        await asyncio.to_thread(child.start)
+        launched: dict[str, Any] = {"process": _Child(child), "pid": child.pid, "pgid": child.pid}
+        vars(self).update(launched)
+        return self.connection_info
+
+
+class _Child:
+    """As much of `subprocess.Popen` as Jupyter uses."""
+
+    stdin = stdout = stderr = None
+
+    def __init__(self, process: BaseProcess) -> None:
+        self._process = process
+        self.kill, self.terminate = process.kill, process.terminate
+
+    def poll(self) -> int | None:
+        return self._process.exitcode
+
+    wait = poll
+
+    def send_signal(self, number: int) -> None:
+        if self._process.pid and self.poll() is None:
+            os.kill(self._process.pid, number)
+
+
+def _be_a_kernel(arguments: list[str], environment: Mapping[str, str], folder: str) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.setsid()
+    os.environ.update(environment)
+    os.chdir(folder)
+    threading.Thread(target=_end_with_the_server, daemon=True).start()
+    sys.modules["efviz.warm"].run_kernel(arguments)
+
+
+def _end_with_the_server() -> None:
+    """Even if that is killed, and can end nothing itself."""
+    if server := multiprocessing.parent_process():
+        server.join()
+        os._exit(1)

@@ -1,0 +1,28 @@
+"""What a JupyterHub runs for each learner, as that learner: `python -m efviz.server.hub`."""
+
+import os
+import sys
+from pathlib import Path
+
+from efviz.copies import copy_lessons
+from efviz.course import FRONT_PAGE, course_folder
+from efviz.server.environment import use_our_settings
+
+ABANDONED_AFTER_S = 1800
+
+
+def main(arguments: list[str]) -> None:
+    folder = Path.home() / "efviz-lessons"
+    print(copy_lessons(course_folder(os.environ.get("EFVIZ_LESSONS")), folder).report(), flush=True)
+    use_our_settings()
+    os.environ.setdefault("JUPYTERHUB_DEFAULT_URL", f"/voila/render/{FRONT_PAGE}")
+    settings = [
+        f"--ServerApp.root_dir={folder}",
+        f"--MappingKernelManager.cull_idle_timeout={ABANDONED_AFTER_S}",
+    ]
+    server = [sys.executable, "-m", "jupyterhub.singleuser"]
+    os.execv(sys.executable, [*server, *settings, *arguments])
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,49 @@
+"""Importing this loads all that a dashboard's kernel needs. `server/forking.py` then forks it."""
+
+import gc
+import os
+from importlib import import_module
+
+# Both are read at import. A class shares the cores, so threads inside one kernel gain nothing.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("MPLBACKEND", "module://matplotlib_inline.backend_inline")
+
+import ipywidgets
+import numpy as np
+from ipykernel.kernelapp import IPKernelApp
+
+from efviz.exercises.catalogue import all_exercises
+from efviz.explorers.catalogue import explorer_modules, find_explorer
+from efviz.plots.files import saved
+
+_LOADED_LATE = (
+    "efviz.explorers.view",
+    "efviz.front_page",
+    "ipykernel.debugger",
+    "matplotlib_inline.backend_inline",
+)
+
+
+def run_kernel(arguments: list[str]) -> None:
+    # Or a lecturer's np.random calls would give every learner the same numbers.
+    np.random.seed()  # noqa: NPY002
+    kernel = IPKernelApp.instance()
+    kernel.initialize(arguments)
+    # ipywidgets does this at import, but there was no kernel then.
+    ipywidgets.register_comm_target()
+    kernel.start()
+
+
+def _load() -> None:
+    for module in (*_LOADED_LATE, *explorer_modules().values()):
+        import_module(module)
+    all_exercises()
+    # The first figure of a process pays for fonts and much else.
+    dice = find_explorer("dice")
+    saved(dice.still(dice.default), "png")
+    # The collector would otherwise write to every shared page, and so copy it.
+    gc.collect()
+    gc.freeze()
+
+
+_load()

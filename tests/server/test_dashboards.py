@@ -1,0 +1,141 @@
+"""One server, many visitors. Every request here goes to a server that the test started."""
+
+import asyncio
+import re
+import shutil
+import time
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
+
+import psutil
+import pytest
+from tornado.httpclient import HTTPClientError
+
+from efviz.course import shipped_folder
+from efviz.server import dashboards
+from tests.browser.driving import kernels_of, serving
+from tests.server.learner import Learner
+
+SECRET = "the-exam-answers"
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    lessons = tmp_path_factory.mktemp("course") / "lessons"
+    (lessons / "pictures").mkdir(parents=True)
+    for name in ("04-dice.ipynb", "pictures/04-dice.png"):
+        shutil.copy(shipped_folder() / name, lessons / name)
+    for name in ("marks.csv", "exam.png", "notes.py", "../above.png", "../above.ipynb"):
+        (lessons / name).write_text(SECRET)
+    return lessons
+
+
+@pytest.fixture(scope="module")
+def server(folder):
+    with serving("--lessons", folder) as running:
+        yield running
+
+
+def get(url, **headers):
+    try:
+        with urlopen(Request(url, headers=headers), timeout=120) as reply:
+            return reply.status, reply.read().decode(errors="replace")
+    except HTTPError as refusal:
+        return refusal.code, refusal.read().decode()
+
+
+def test_it_listens_on_loopback_only(server):
+    process = psutil.Process(server.process.pid)
+    asyncio.run(Learner(server.url).load("04-dice"))
+    sockets = [c for p in (process, *process.children(recursive=True)) for c in p.net_connections()]
+    assert {c.laddr.ip for c in sockets if c.status == "LISTEN"} <= {"127.0.0.1", "::1"}
+    assert get(f"{server.url}/voila/render/04-dice.ipynb", Host="other.example")[0] == 403
+
+
+@pytest.mark.parametrize("flags", [[], ["--token="]])
+def test_on_a_network_it_asks_for_a_token(folder, flags):
+    with serving("--lessons", folder, "--ip=0.0.0.0", *flags) as public:
+        lesson = f"{public.url}/voila/render/04-dice.ipynb"
+        assert "kernelId" not in get(lesson)[1] + get(f"{lesson}?token=guess")[1]
+        token = re.search(r"token=(\w+)", public.log.read_text())[1]
+        assert "kernelId" in get(f"{lesson}?token={token}")[1]
+
+
+def test_no_file_beside_the_lessons_can_be_read(server):
+    names = ["marks.csv", "exam.png", "notes.py", "04-dice.ipynb", "pictures/../exam.png"]
+    names += ["../above.png", "%2e%2e/above.ipynb", "pictures/..%2f..%2fabove.png"]
+    for route in ("files", "voila/files", "voila/render", "voila/api/contents", "api/contents"):
+        for name in names:
+            page = (
+                get(f"{server.url}/{route}/{name}")[1]
+                if "render/04" not in f"{route}/{name}"
+                else ""
+            )
+            assert SECRET not in page, (route, name)
+            assert "nbformat" not in page, (route, name)
+    assert get(f"{server.url}/voila/files/pictures/04-dice.png")[0] == 200
+
+
+def test_a_visitor_cannot_run_code(server, tmp_path):
+    async def visit():
+        learner = await Learner(server.url).open("04-dice")
+        learner.send(
+            "execute_request", {"code": f"open({str(tmp_path / 'ran')!r}, 'w')", "silent": False}
+        )
+        await learner.slide_to(3)
+
+    asyncio.run(visit())
+    assert not (tmp_path / "ran").exists()
+    assert '"execute_request", which is not allowed' in server.log.read_text()
+
+
+def test_other_protocols_and_malformed_messages_stall_no_one(server):
+    async def visit():
+        bystander = await Learner(server.url).open("04-dice")
+        odd = await Learner(server.url).load("04-dice")
+        with pytest.raises(HTTPClientError, match="400"):
+            await odd.connect(protocols=None)
+        for binary in (False, True):
+            await odd.connect()
+            odd.socket.write_message('{"header": {}}', binary=binary)
+            while await asyncio.wait_for(odd.socket.read_message(), 60):
+                pass
+        return await bystander.slide_to(5)
+
+    value, state = asyncio.run(visit())
+    assert state["m0"] == value
+
+
+def test_learners_share_no_state_and_outlive_each_other(server):
+    async def visit():
+        others = await asyncio.gather(*(Learner(server.url).open("04-dice") for _ in range(2)))
+        moved = [await learner.slide_to(7 + 20 * i) for i, learner in enumerate(others)]
+        latecomer = await Learner(server.url).open("04-dice")
+        assert [learner.state["m0"] for learner in (*others, latecomer)] == [
+            v for v, _ in moved
+        ] + [6]
+        kernels_of(server)[-1].kill()
+        for learner in others:
+            value, state = await learner.slide_to(60)
+            assert state["m0"] == value
+
+    asyncio.run(visit())
+
+
+def test_a_closed_tab_loses_its_kernel_and_an_idle_page_keeps_its_own(folder):
+    assert dashboards.ABANDONED_AFTER_S + dashboards.CHECK_EVERY_S < 180
+
+    async def visit(server):
+        idle = await Learner(server.url).open("04-dice")
+        closed = await Learner(server.url).open("04-dice")
+        closed.socket.close()
+        deadline = time.monotonic() + 60
+        while len(kernels_of(server)) > 1 and time.monotonic() < deadline:
+            await asyncio.sleep(0.5)
+        assert len(kernels_of(server)) == 1
+        value, state = await idle.slide_to(9)
+        assert state["m0"] == value
+
+    hurried = [f"--MappingKernelManager.cull_{each}" for each in ("idle_timeout=8", "interval=1")]
+    with serving("--lessons", folder, *hurried) as server:
+        asyncio.run(visit(server))
