@@ -49,11 +49,11 @@ _ASIA_TABLES = {
     ("Asia",): _yes_or_no(0.01),
     ("Asia", "tuberculosis"): _yes_or_no(0.01, 0.05),
     ("smoker",): _yes_or_no(0.5),
-    ("smoker", "cancer"): _yes_or_no(0.01, 0.1),
+    ("smoker", "lung cancer"): _yes_or_no(0.01, 0.1),
     ("smoker", "bronchitis"): _yes_or_no(0.3, 0.6),
-    ("tuberculosis", "cancer", "either"): _yes_or_no([0, 1], [1, 1]),
+    ("tuberculosis", "lung cancer", "either"): _yes_or_no([0, 1], [1, 1]),
     ("either", "X-ray"): _yes_or_no(0.05, 0.98),
-    ("bronchitis", "either", "breathless"): _yes_or_no([0.1, 0.7], [0.8, 0.9]),
+    ("bronchitis", "either", "dyspnoea"): _yes_or_no([0.1, 0.7], [0.8, 0.9]),
 }
 ASIA = MarkovNetwork({scope[-1]: ("no", "yes") for scope in _ASIA_TABLES}, _ASIA_TABLES.items())
-"""A made-up chest clinic. "either" means tuberculosis or lung cancer."""
+"""A made-up clinic. "either" means tuberculosis or lung cancer. Dyspnoea is breathlessness."""

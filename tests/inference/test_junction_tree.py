@@ -134,7 +134,7 @@ def test_known_widths_and_cliques():
 
 def test_asia_has_the_published_marginals():
     marginals = infer(ASIA).marginals
-    published = {"tuberculosis": 0.0104, "cancer": 0.055, "X-ray": 0.1103, "breathless": 0.4360}
+    published = {"tuberculosis": 0.0104, "lung cancer": 0.055, "X-ray": 0.1103, "dyspnoea": 0.4360}
     for name, chance in published.items():
         assert marginals[name][1] == pytest.approx(chance, abs=5e-5)
 
@@ -199,7 +199,7 @@ def test_a_bad_order_can_make_a_star_too_wide():
 
 @pytest.mark.parametrize(
     ("order", "cause"),
-    [("cancer", "list"), ([[]], "list"), (["cancer"] * 2, "twice"), (["flu"], "no variable")],
+    [("smoker", "list"), ([[]], "list"), (["smoker"] * 2, "twice"), (["flu"], "no variable")],
 )
 def test_a_bad_order_is_refused(order, cause):
     with pytest.raises(EfvizError, match=cause):

@@ -1,0 +1,72 @@
+"""Fit θ of a chain whose φ counts each pair of neighbouring states. Forward-backward gives ∇g."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from efviz.inference.chain import forward_backward
+from efviz.numerics.arrays import Array, Seed
+
+_MOST_HALVINGS = 30
+
+
+@dataclass(frozen=True, eq=False)
+class LearningStep:
+    theta: Array
+    """One entry for each pair of states."""
+    expected: Array
+    """∇g(θ): the model's mean count of each pair."""
+    loss: float
+    gradient: Array
+
+
+def draw_sequences(moves: Array, m: int, length: int, rng: Seed) -> NDArray[np.int_]:
+    """m runs of a Markov chain from an even start. With one seed, a larger m extends the sample."""
+    uniform = np.random.default_rng(rng).random((m, length))
+    sequences = (uniform * len(moves)).astype(int)
+    thresholds = moves.cumsum(axis=1)[:, :-1]
+    for t in range(1, length):
+        sequences[:, t] = (uniform[:, t, np.newaxis] >= thresholds[sequences[:, t - 1]]).sum(axis=1)
+    return sequences
+
+
+def mean_pair_counts(sequences: NDArray[np.int_], states: int) -> Array:
+    """μ: the mean of φ over the sequences."""
+    counts = np.zeros((states, states))
+    np.add.at(counts, (sequences[:, :-1], sequences[:, 1:]), 1)
+    return counts / len(sequences)
+
+
+def learning_steps(mu: Array, length: int, *, penalty: float = 0) -> Iterator[LearningStep]:
+    """Minimise g(θ) − ⟨μ, θ⟩ + penalty · ‖θ‖²/2 by BFGS from θ = 0, until no step helps.
+
+    A normal prior of width σ and m sequences make the penalty 1/(mσ²).
+    """
+
+    def at(theta: Array) -> LearningStep:
+        chain = forward_backward(np.zeros((length, len(mu))), theta)
+        expected = chain.pair_marginals.sum(axis=0)
+        loss = chain.log_partition + float(np.vdot(theta, penalty * theta / 2 - mu))
+        return LearningStep(theta, expected, loss, expected - mu + penalty * theta)
+
+    here, identity = at(np.zeros_like(mu)), np.eye(mu.size)
+    inverse_hessian = identity / (1 + penalty)
+    while True:
+        yield here
+        move = -inverse_hessian @ here.gradient.ravel()
+        if np.abs(here.gradient).max() < 1e-7:
+            return
+        for _ in range(_MOST_HALVINGS):
+            there = at(here.theta + move.reshape(mu.shape))
+            if there.loss < here.loss:
+                break
+            move = move / 2
+        else:
+            return
+        change = (there.gradient - here.gradient).ravel()
+        if (curvature := move @ change) > 0:
+            turn = identity - np.outer(move, change) / curvature
+            inverse_hessian = turn @ inverse_hessian @ turn.T + np.outer(move, move) / curvature
+        here = there
