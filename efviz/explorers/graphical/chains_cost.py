@@ -19,7 +19,7 @@ PER_SECOND = 1e9
 YEAR = 365.25 * 86400
 UNITS = {"years": YEAR, "days": 86400, "hours": 3600, "minutes": 60, "seconds": 1}
 UNITS |= {"milliseconds": 1e-3, "microseconds": 1e-6, "nanoseconds": 1e-9}
-LEVELS = {"a second": 1, "a year": YEAR, "the age of the universe": 13.8e9 * YEAR}
+LEVELS = {"a second": 1, "a year": YEAR, "10⁹ years": 1e9 * YEAR}
 TOP = 36
 
 

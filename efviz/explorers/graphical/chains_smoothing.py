@@ -26,8 +26,8 @@ READINGS = (0, 0, 0, 1, 0, 0, 1, 1, 1, 1)
 
 @dataclass(frozen=True)
 class State:
-    stay: Annotated[float, Slider("chance that the door stays", 0, 1, step=0.01)] = 0.9
-    right: Annotated[float, Slider("chance that the sensor is right", 0.5, 1, step=0.01)] = 0.8
+    stay: Annotated[float, Slider("door stays", 0, 1, step=0.01)] = 0.9
+    right: Annotated[float, Slider("sensor is right", 0.5, 1, step=0.01)] = 0.8
     readings: Annotated[tuple[int, ...], readings_setting(T)] = READINGS
 
 

@@ -28,7 +28,7 @@ FORWARD, BACKWARD = theme.MESSAGE, theme.POSITIVE
 @dataclass(frozen=True)
 class State:
     stay: Annotated[int, Slider("weight for staying", 1, 4, integer=True)] = 2
-    match: Annotated[int, Slider("weight for matching a reading", 1, 4, integer=True)] = 3
+    match: Annotated[int, Slider("weight for a match", 1, 4, integer=True)] = 3
     readings: Annotated[tuple[int, ...], readings_setting(T)] = (0, 0, 1, 0, 1)
     step: Annotated[int, Step("step")] = 1
 
