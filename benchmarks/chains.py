@@ -36,13 +36,16 @@ def random_model(states, length, kind):
         transition = 0.99 * np.eye(states) + 0.01 * transition
     elif kind == "with zeros":
         transition = 0.5 * (np.eye(states) + np.roll(np.eye(states), 1, axis=1))
+    elif kind == "one way":
+        transition = np.eye(states) + 1e-4 * np.eye(states, k=1)
+        transition /= transition.sum(axis=1, keepdims=True)
     emission = rng.dirichlet(np.ones(SYMBOLS), states)
     return np.full(states, 1 / states), transition, emission, rng.integers(SYMBOLS, size=length)
 
 
 def row(states, length, kind, repeats):
     model = random_model(states, length, kind)
-    gap = np.abs(ours(*model)[1] - peer("scaling", *model)[1]).max()
+    gap = np.abs(ours(*model)[1] - peer("log", *model)[1]).max()
     mine, scaling, logs = best_times(
         [lambda: ours(*model), lambda: peer("scaling", *model), lambda: peer("log", *model)],
         repeats,
@@ -68,10 +71,12 @@ def main():
     parser.add_argument("--length", type=int, default=10**5)
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
-    print("| Moves | States | efviz, ms | Against `scaling` | Against `log` | Largest gap |")
+    print(
+        "| Moves | States | efviz, ms | Against `scaling` | Against `log` | Largest gap to `log` |"
+    )
     print("|---|---|---|---|---|---|")
     ratios = [row(k, options.length, "random", options.repeats) for k in (2, 4, 8, 16, 32, 64)]
-    for kind in ("stays 0.99", "with zeros"):
+    for kind in ("stays 0.99", "with zeros", "one way"):
         row(8, options.length, kind, options.repeats)
     print(f"\nGeometric mean against `scaling`, random moves: {geometric_mean(ratios):.2f}×")
     mine, theirs = underflow_errors()

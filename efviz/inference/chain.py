@@ -82,11 +82,14 @@ def _reversed(unary: Array, pairwise: Array) -> tuple[Array, Array]:
 
 def _scaled(unary: Array, pairwise: Array, shift: float) -> ChainBeliefs | None:
     """The quick way, with plain products. None where it would not be as safe as logarithms."""
-    if unary.shape[1] < _SHORTEST_IN_BLOCKS or not chain_blocks.safe_to_scale(unary, pairwise):
+    if unary.shape[1] < _SHORTEST_IN_BLOCKS:
+        return None
+    if (floor := chain_blocks.safe_floor(unary, pairwise)) is None:
         return None
     weights = np.exp(unary), np.exp(pairwise)
-    forward = chain_blocks.scaled_pass(*weights)
-    backward = forward and chain_blocks.scaled_pass(*_reversed(*weights))
+    with np.errstate(invalid="ignore"):
+        forward = chain_blocks.scaled_pass(*weights, floor)
+        backward = forward and chain_blocks.scaled_pass(*_reversed(*weights), floor)
     if forward is None or backward is None:
         return None
     left, right = forward.messages, backward.messages[:, ::-1]

@@ -18,27 +18,36 @@ from efviz.numerics.logspace import logsumexp
 MOST_STATES_IN_LOGS = 12
 """A block's matrix costs k³ for each position. With more states, the plain loop is quicker."""
 
-_WEAKEST_LOG_LINK = -150.0
+_FAINTEST_LOG_ENTRY = -150.0
+_FAINTEST_MESSAGE = 1e-100
 _RUN_UP = 40
-_MOST_SWEEPS = 8
+_MOST_SWEEPS = 12
 _SETTLED = 1e-13
 
-_Step: TypeAlias = Callable[[Array, Array, Array], tuple[Array, Array]]
-"""From every block's message, unary table and link, to the next messages and their scales."""
+_Step: TypeAlias = Callable[[Array, Array, Array, Array], Array]
+"""Takes every block's message, unary table and link, fills in the next, and returns its scale."""
 
 
-def safe_to_scale(log_unary: Array, log_pairwise: Array) -> bool:
-    """Whether underflow is harmless, for tables whose peaks are 0 or −∞.
+def safe_floor(log_unary: Array, log_pairwise: Array) -> float | None:
+    """How small a scaled message may get before underflow could matter. None if it always could.
 
-    If no move is much rarer than the likeliest, each state is refilled from the best one at every
-    step. Whatever underflowed is then far too small ever to matter again.
+    The tables' peaks are 0. If no move is much rarer than the likeliest, each state is refilled
+    from the best one at every step, and whatever underflows is far too small to matter again.
+    Otherwise no product may underflow at all, so that each zero is a true one.
     """
-    return bool(log_pairwise.min() > _WEAKEST_LOG_LINK and log_unary.max(axis=0).min() == 0)
+    if log_pairwise.min() > _FAINTEST_LOG_ENTRY:
+        return 0.0
+    tables = (log_unary, log_pairwise)
+    if any(((table <= _FAINTEST_LOG_ENTRY) & (table > -np.inf)).any() for table in tables):
+        return None
+    return _FAINTEST_MESSAGE
 
 
-def scaled_pass(unary: Array, pairwise: Array) -> Pass | None:
-    """A pass on plain weights. None if the chain remembers too far back for guesses to settle."""
-    length = unary.shape[1]
+def scaled_pass(unary: Array, pairwise: Array, floor: float = 0) -> Pass | None:
+    """A pass on plain weights.
+
+    None if a message dies out or dips under `floor`, or the chain remembers too far back.
+    """
     own, links = _in_blocks(unary, pairwise, padding=1.0)
     flat = np.ones(own.shape[1:])
     # Most chains soon forget their start, so the last steps of a block tell how it ends.
@@ -46,9 +55,11 @@ def scaled_pass(unary: Array, pairwise: Array) -> Pass | None:
     for _ in range(_MOST_SWEEPS):
         starts = np.hstack([flat[:, :1], ends[:, :-1]])
         messages, scales = _sweep(_scaled_step, starts, own, links)
+        if not scales.min() > 0 or (floor and ((messages > 0) & (messages < floor)).any()):
+            return None
         ends = messages[-1]
         if np.all(np.abs(starts[:, 1:] - ends[:, :-1]) <= _SETTLED * starts[:, 1:]):
-            return _joined(messages, np.log(scales), length)
+            return _joined(messages, np.log(scales), unary.shape[1])
     return None
 
 
@@ -65,19 +76,21 @@ def log_pass(unary: Array, pairwise: Array) -> Pass:
     return _joined(*_sweep(_log_step, starts, own, links), unary.shape[1])
 
 
-def _scaled_step(message: Array, own: Array, link: Array) -> tuple[Array, Array]:
+def _scaled_step(message: Array, own: Array, link: Array, following: Array) -> Array:
     if link.shape[-1] == 1:
-        summed = link[:, :, 0].T @ (message * own)
+        np.dot(link[:, :, 0].T, message * own, out=following)
     else:
-        summed = np.einsum("ib,ijb->jb", message * own, link)
-    peak = summed.max(axis=0)
-    return summed / peak, peak
+        np.einsum("ib,ijb->jb", message * own, link, out=following)
+    peak = np.maximum.reduce(following)
+    following /= peak
+    return peak
 
 
-def _log_step(message: Array, own: Array, link: Array) -> tuple[Array, Array]:
+def _log_step(message: Array, own: Array, link: Array, following: Array) -> Array:
     summed = _through(message + own, link)
     peak = peak_of(summed, axis=0)
-    return summed - peak, peak
+    following[...] = summed - peak
+    return peak
 
 
 def _through(log_weights: Array, link: Array) -> Array:
@@ -90,7 +103,7 @@ def _sweep(step: _Step, starts: Array, own: Array, links: Array) -> tuple[Array,
     scales = np.empty((len(own), starts.shape[1]))
     messages[0] = starts
     for t in range(len(own)):
-        messages[t + 1], scales[t] = step(messages[t], own[t], links[t])
+        scales[t] = step(messages[t], own[t], links[t], messages[t + 1])
     return messages, scales
 
 
@@ -98,13 +111,18 @@ def _in_blocks(unary: Array, pairwise: Array, *, padding: float) -> tuple[Array,
     """Both tables with the step within a block as first axis, and the block as last."""
     length = unary.shape[1]
     # Odd, because strides that are powers of two defeat the processor's cache.
-    steps = math.isqrt(length // 2) | 1
-    blocks = math.ceil(length / steps)
+    steps = math.isqrt(length // 4) | 1
+    blocks = length // steps + 1
 
     def cut(table: Array) -> Array:
-        padded = np.full((*table.shape[:-1], blocks * steps), padding)
-        padded[..., : table.shape[-1]] = table
-        return np.moveaxis(padded.reshape(*table.shape[:-1], blocks, steps), -1, 0).copy()
+        *states, width = table.shape
+        whole, rest = divmod(width, steps)
+        result = np.empty((steps, *states, blocks))
+        in_order = np.moveaxis(result, 0, -1)
+        in_order[..., :whole, :] = table[..., : width - rest].reshape(*states, whole, steps)
+        in_order[..., whole:, :] = padding
+        in_order[..., whole, :rest] = table[..., width - rest :]
+        return result
 
     if pairwise.shape[-1] == 1:
         return cut(unary), np.broadcast_to(pairwise.copy(), (steps, *pairwise.shape))

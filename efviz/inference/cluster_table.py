@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from itertools import accumulate
 
 import numpy as np
 
@@ -110,8 +109,12 @@ class ClusterTable:
 
 def _tally(shape: Sequence[int]) -> Array:
     """The matrix that takes a flat joint table to all of its marginals, end to end."""
-    states = np.indices(shape).reshape(len(shape), -1)
-    first_rows = np.array([0, *accumulate(shape[:-1])])[:, np.newaxis]
-    tally = np.zeros((sum(shape), states.shape[1]))
-    tally[first_rows + states, np.arange(states.shape[1])] = 1
+    cells = math.prod(shape)
+    tally, row, run = np.zeros((sum(shape), cells)), 0, cells
+    for size in shape:
+        # This variable keeps each state for `run` cells in a row.
+        run //= size
+        for state in range(size):
+            tally[row + state].reshape(-1, size, run)[:, state] = 1
+        row += size
     return tally

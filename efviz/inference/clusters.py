@@ -59,6 +59,8 @@ def plan(
             return 0
         # The cluster that sums out the first of the nodes holds them all. A later one may too.
         held = holders[min(nodes, key=rank.__getitem__)]
+        if len(held) == 1:
+            return held[0]
         later = [c for c in held[-_HOSTS_TRIED:] if clusters[c].members.issuperset(nodes)]
         return min([held[0], *later], key=lambda c: clusters[c].cells)
 

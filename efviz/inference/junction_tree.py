@@ -130,7 +130,10 @@ def _sliced(
     scopes, log_tables = [], []
     with np.errstate(divide="ignore"):
         for factor in network.factors:
-            scope = network.positions(factor.scope)
-            scopes.append([node for node in scope if node not in fixed])
-            log_tables.append(np.log(factor.table[tuple(fixed.get(i, slice(None)) for i in scope)]))
+            scope, table = list(network.positions(factor.scope)), factor.table
+            if not fixed.keys().isdisjoint(scope):
+                table = table[tuple(fixed.get(node, slice(None)) for node in scope)]
+                scope = [node for node in scope if node not in fixed]
+            scopes.append(scope)
+            log_tables.append(np.log(table))
     return scopes, log_tables

@@ -51,7 +51,7 @@ def test_it_matches_a_sum_over_every_sequence(seed, length, k, shared):
 
 
 @pytest.mark.parametrize("shared", [True, False])
-@pytest.mark.parametrize(("length", "k"), [(200, 1), (209, 2), (210, 3), (1201, 5), (333, 14)])
+@pytest.mark.parametrize(("length", "k"), [(200, 1), (209, 2), (207, 3), (1201, 5), (333, 14)])
 @pytest.mark.parametrize("kind", ["mild", "harsh readings", "harsh links", "zeros", "sticky"])
 def test_blocks_match_the_plain_loop(kind, length, k, shared, monkeypatch):
     rng = np.random.default_rng(length)
@@ -66,6 +66,20 @@ def test_blocks_match_the_plain_loop(kind, length, k, shared, monkeypatch):
     elif kind == "sticky":
         unary, pairwise = unary / 100, pairwise + 30 * np.eye(k)
     assert_matches_the_plain_loop(unary, pairwise, monkeypatch)
+
+
+@pytest.mark.parametrize("end", [299, 300, 301, 312, 313])
+@pytest.mark.parametrize("pairwise", [np.zeros((2, 2)), [[0, 0], [0, NEVER]]])
+def test_a_chain_that_dies_at_its_very_end_is_refused(pairwise, end):
+    with pytest.raises(EfvizError, match=f"by row {end}"):
+        forward_backward([[0, 0]] * end + [[NEVER, NEVER]], pairwise)
+
+
+def test_zeros_take_the_quick_way_until_a_state_fades():
+    moves = np.array([[1.0, 1], [1, 0]])[..., np.newaxis]
+    assert chain_blocks.scaled_pass(np.ones((2, 5000)), moves, 1e-100)
+    fading = np.tile([[1], [1e-9]], 5000)
+    assert chain_blocks.scaled_pass(fading, np.eye(2)[..., np.newaxis], 1e-100) is None
 
 
 def test_guesses_settle_only_on_a_chain_that_forgets():
