@@ -4,9 +4,10 @@ import gc
 import os
 from importlib import import_module
 
-# Both are read at import. A class shares the cores, so threads inside one kernel gain nothing.
+# These are read at import. A class shares the cores, so threads inside one kernel gain nothing.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("MPLBACKEND", "module://matplotlib_inline.backend_inline")
+os.environ.setdefault("PYDEVD_DISABLE_FILE_VALIDATION", "1")
 
 import ipywidgets
 import numpy as np

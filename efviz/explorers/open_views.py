@@ -24,6 +24,10 @@ def last_used(name: str) -> "View | None":
     return _last_used.get(name)
 
 
+def is_first(view: "View") -> bool:
+    return next(iter(_in_order.values()), [None])[0] is view
+
+
 def at_place(name: str, place: int) -> "View | None":
     """A page may show one explorer several times. If it has lost that one, the last will do."""
     views = _in_order.get(name)

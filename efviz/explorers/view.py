@@ -1,6 +1,8 @@
 """An explorer on the page: its controls, picture, player and presets, kept in step."""
 
 import logging
+import os
+from base64 import b64encode
 from collections.abc import Callable, Hashable
 from functools import partial
 from textwrap import shorten
@@ -14,8 +16,9 @@ from efviz.explorers import links, open_views
 from efviz.explorers.base import Explorer
 from efviz.plots import files
 from efviz.plots.layout import WIDE, Layout
-from efviz.widgets.controls import Controls, box, button
+from efviz.widgets.controls import Controls
 from efviz.widgets.live_figure import LiveFigure
+from efviz.widgets.parts import box, button
 from efviz.widgets.player import Player
 from efviz.widgets.targets import Changes, Click, Target
 
@@ -61,6 +64,16 @@ class View(ipywidgets.VBox):
     def still(self) -> tuple[Figure, str]:
         """What is shown now, as an ordinary matplotlib figure and its caption."""
         return self._explorer.still(self.state), self._figure.caption
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        """On a dashboard, also what the page can show while the widgets are still loading."""
+        bundle = super()._repr_mimebundle_(**options)
+        if "VOILA_KERNEL_ID" not in os.environ:
+            return bundle
+        poster: dict[str, Any] = {"aspect": self._figure.aspect, "caption": self._figure.caption}
+        if open_views.is_first(self):
+            poster["png"] = b64encode(files.saved(self.still()[0], "png", dpi=120)).decode()
+        return bundle, {"efviz": poster}
 
     def _parts(self) -> list[ipywidgets.Widget]:
         explorer, controls = self._explorer, self._controls

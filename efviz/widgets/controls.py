@@ -6,6 +6,7 @@ from typing import Any
 
 import ipywidgets
 
+from efviz.widgets.parts import box, button, part, show
 from efviz.widgets.settings import Choice, Numbers, Seed, Setting, Slider, Switch, format_numbers
 
 
@@ -48,14 +49,16 @@ class Controls:
             case Seed():
                 return button(label, lambda: self._on_change(name, getattr(self._state, name) + 1))
             case Slider():
-                control = ipywidgets.SelectionSlider(options=_stops(setting), description=label)
+                control = part(
+                    ipywidgets.SelectionSlider, options=_stops(setting), description=label
+                )
             case Choice():
                 options = [(words, value) for value, words in setting.options.items()]
-                control = ipywidgets.Dropdown(options=options, description=label)
+                control = part(ipywidgets.Dropdown, options=options, description=label)
             case Switch():
-                control = ipywidgets.Checkbox(description=label, indent=False)
+                control = part(ipywidgets.Checkbox, description=label, indent=False)
             case Numbers():
-                control = ipywidgets.Text(description=label, continuous_update=False)
+                control = part(ipywidgets.Text, description=label, continuous_update=False)
             case _:
                 return None
         control.observe(partial(self._heard, name), "value")
@@ -72,20 +75,6 @@ class Controls:
         self._more = not self._more
         self.more.description = "Less ▴" if self._more else "More ▾"
         self.display(self._state, keep=self._kept)
-
-
-def button(label: str, on_click: Callable[[], object], *classes: str) -> ipywidgets.Button:
-    made = ipywidgets.Button(description=label, _dom_classes=classes)
-    made.on_click(lambda _: on_click())
-    return made
-
-
-def box(css_class: str, *children: ipywidgets.Widget) -> ipywidgets.Box:
-    return ipywidgets.Box(children, _dom_classes=(css_class,))
-
-
-def show(widget: ipywidgets.Widget, visible: bool) -> None:
-    widget.layout.display = None if visible else "none"
 
 
 def _set(control: ipywidgets.Widget, setting: Setting, value: Any) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import ipywidgets
 
-from efviz.widgets.controls import box, button
+from efviz.widgets.parts import box, button, part
 
 
 class Player:
@@ -21,7 +21,7 @@ class Player:
         self._back = button("◂ Back", self.back)
         self._play = button("Play", self.toggle, "efviz-primary", "efviz-play")
         self._forward = button("Step ▸", self.forward)
-        self.scrubber = ipywidgets.IntSlider(description=label)
+        self.scrubber = part(ipywidgets.IntSlider, description=label)
         self.scrubber.observe(self._scrubbed, "value")
         self.widget = box("efviz-player", self._back, self._play, self._forward, self.scrubber)
 

@@ -139,7 +139,8 @@ def open_in_lab(page, url, notebook):
 def await_pictures(page):
     page.wait_for_selector(".efviz-stage canvas[data-frames]")
     page.wait_for_function(
-        """[...document.querySelectorAll('.efviz-explorer')].every(
+        """!document.querySelector('.efviz-poster:not([hidden])') &&
+           [...document.querySelectorAll('.efviz-explorer')].every(
                explorer => explorer.querySelector('canvas[data-frames]'))"""
     )
 

@@ -52,7 +52,7 @@ def log_in(page, address, name):
     page.get_by_label("Username").fill(name)
     page.get_by_label("Password").fill("any")
     page.get_by_role("button", name="Sign in").click()
-    page.wait_for_selector("#rendered_cells", state="visible")
+    page.wait_for_selector("mjx-container")
 
 
 def test_two_learners_have_their_own_work_and_share_a_view(browser, hub, tmp_path):

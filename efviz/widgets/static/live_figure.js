@@ -11,6 +11,7 @@ function showPicture(model, canvas) {
     if (!background) return;
     pen.drawImage(background, 0, 0);
     paintFrame(pen, model.get("frame"), model.get("glyphs"));
+    if (!canvas.dataset.frames) canvas.dispatchEvent(new Event("efviz-live", { bubbles: true }));
     canvas.dataset.frames = Number(canvas.dataset.frames ?? 0) + 1;
   };
   const load = async () => {
@@ -118,7 +119,11 @@ function render({ model, el }) {
   follow("aspect", (aspect) => (stage.style.aspectRatio = aspect));
   follow("targets", (json) => targets.update(JSON.parse(json)));
   follow("table", (rows) => showTable(table, rows));
-  follow("notes", (texts) => showNotes(explorer(), notes, texts));
+  follow("notes", (texts) => {
+    showNotes(explorer(), notes, texts);
+    // A fault before the first picture must not stay hidden behind the page's poster.
+    if (texts[""]) canvas.dispatchEvent(new Event("efviz-live", { bubbles: true }));
+  });
   follow("caption", (text) => {
     caption.textContent = text;
     canvas.setAttribute("aria-label", `${model.get("title")}. ${text}`);

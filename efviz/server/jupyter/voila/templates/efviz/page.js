@@ -6,6 +6,11 @@ if (!document.cookie.split("; ").some((cookie) => cookie.startsWith("_xsrf="))) 
   document.cookie = `_xsrf=${token}; path=/; SameSite=Strict`;
 }
 
+addEventListener("efviz-live", ({ target }) => {
+  const posters = target.closest("[cell-index]")?.querySelectorAll(".efviz-poster") ?? [];
+  posters.forEach((poster) => (poster.hidden = true));
+});
+
 addEventListener("DOMContentLoaded", () => {
   const heading = document.querySelector("#rendered_cells h1");
   if (heading) document.title = `${heading.firstChild.textContent} · efviz`;
