@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from efviz.errors import EfvizError, unknown
 from efviz.plots import Panel
-from efviz.plots.labels import enlarge_small_print
+from efviz.plots.labels import set_projected_type
 from efviz.plots.layout import Layout, lay_out
 from efviz.plots.theme import themed
 from efviz.widgets.settings import Setting, settings_of
@@ -100,7 +100,7 @@ class Explorer(ABC, Generic[State, Result]):
                 ax.set_autoscale_on(False)
             self.build(state, figure.axes)
         if layout == "projected":
-            enlarge_small_print(figure)
+            set_projected_type(figure)
         return figure
 
     def still(self, state: State, *, stacked: bool = False) -> Figure:

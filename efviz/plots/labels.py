@@ -13,7 +13,7 @@ from matplotlib.text import Text
 from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 
-from efviz.plots.layout import SMALLEST_PROJECTED_POINTS
+from efviz.plots.layout import PROJECTED_POINTS
 from efviz.plots.moving import moving
 from efviz.plots.theme import INK
 
@@ -69,12 +69,13 @@ class Labels(Artist):
             text.draw(renderer)
 
 
-def enlarge_small_print(figure: Figure) -> None:
+def set_projected_type(figure: Figure) -> None:
+    """One size for all text: small print grows to be read, and titles shrink to fit."""
     for artist in figure.findobj():
         if isinstance(artist, Labels):
-            artist.size = max(artist.size, SMALLEST_PROJECTED_POINTS)
+            artist.size = PROJECTED_POINTS
         elif isinstance(artist, Text):
-            artist.set_fontsize(max(float(artist.get_fontsize()), SMALLEST_PROJECTED_POINTS))
+            artist.set_fontsize(PROJECTED_POINTS)
 
 
 def label_font(bold: bool, size: float) -> FontProperties:

@@ -15,11 +15,11 @@ from matplotlib.figure import Figure
 PIXELS_PER_INCH = 96
 WIDE = 960
 NARROW = 360
-PROJECTED = 720
+PROJECTED = 800
 
 Layout = Literal["wide", "stacked", "projected"]
-_PROJECTED_HEIGHT = 232
-SMALLEST_PROJECTED_POINTS = 8.8
+_PROJECTED_HEIGHT = 272
+PROJECTED_POINTS = 9.6
 """This comes to 20 pixels on a screen that is 1280 wide."""
 
 

@@ -98,7 +98,7 @@ def test_the_check_for_clean_pictures_sees_faults():
     view._explorer.idle.show([(0.1, 1.06), (1.2, 0.5)], ["on the title", "outside"])
     assert label_faults(view) == [
         "'outside' is cut off",
-        "'The die you roll (drag)' overlaps 'on the title'",
+        "'Die to roll (drag)' overlaps 'on the title'",
     ]
 
 

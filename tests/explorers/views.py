@@ -13,9 +13,9 @@ from efviz.plots.layout import NARROW, WIDE
 from efviz.widgets.glyphs import glyph
 
 
-def opened(name, *, stacked=False, **settings):
+def opened(name, *, stacked=False, projected=False, **settings):
     view = explore(name, **settings)
-    send(view, kind="resize", width=NARROW if stacked else WIDE, ratio=1)
+    send(view, kind="resize", width=NARROW if stacked else WIDE, ratio=1, projected=projected)
     return view
 
 

@@ -90,7 +90,7 @@ class Dice(Explorer[State, Estimates]):
         left, right = axes
         face_axes(left, "Estimates")
         roomy = left.bbox.width > 400
-        size = 8.5 if roomy else None
+        size = 8.5 if left.bbox.width > 550 else None
         draggable = is_conjugate(state)
         words = "prior (drag)" if draggable else "prior"
         self.mle = Bars(left, FACES - 0.3, role=theme.MLE, width=0.26, label="MLE", numbers=size)
@@ -101,8 +101,9 @@ class Dice(Explorer[State, Estimates]):
         self.truth = Segments(left, color=theme.INK, linewidth=1.6, label="true die", zorder=3)
         place = {"loc": "lower right", "bbox_to_anchor": (1, 1.01), "ncols": 4}
         left.legend(**place if roomy else {"loc": "upper center", "ncols": 2})
-        face_axes(right, "The die you roll (drag)")
-        self.die = Bars(right, FACES, role=theme.DATA, width=0.66, numbers=8.5, grips=True)
+        face_axes(right, "Die to roll (drag)")
+        size = 8.5 if right.bbox.width > 190 else None
+        self.die = Bars(right, FACES, role=theme.DATA, width=0.66, numbers=size, grips=True)
         self.idle = Labels(right, color=theme.MUTED, size=9, in_axes=True)
 
     def draw(self, state: State, result: Estimates) -> None:

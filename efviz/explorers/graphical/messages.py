@@ -116,7 +116,7 @@ class MessagePassing(Explorer[State, Run]):
         radius = 0.17 if left.bbox.width > 400 else 0.19
         self.network = MessagePlot(left, state.graph, TREES[state.tree].positions, radius=radius)
         unit = "rounds" if state.schedule == "parallel" else "messages sent"
-        right.set(title="Worst error of a belief", xlabel=unit, xlim=(0, _horizon(state)))
+        right.set(title="Worst belief's error", xlabel=unit, xlim=(0, _horizon(state)))
         # On a square-root scale, a small error still looks different from none.
         right.set(ylim=(0, 1), yticks=np.sqrt([0, 0.01, 0.1, 0.5, 1]))
         right.yaxis.set_major_formatter(lambda root, _: f"{root**2:.2g}")
