@@ -48,6 +48,10 @@ class ConjugatePrior:
         pooled = summary.merged(self.imaginary_data(summary.family))
         return ConjugatePrior(m0=pooled.m, a=pooled.mu) if pooled.m else self
 
+    def penalty(self, family: ExponentialFamily, theta: ArrayLike) -> Array:
+        """−log p(θ), up to a constant."""
+        return self.imaginary_data(family).misfit(theta)
+
     def pooled_mean(self, family: ExponentialFamily, total: Array, m: float | Array) -> Array:
         """(Σφ + m₀a) / (m + m₀): the mean of φ over real and imaginary observations."""
         return (total + self.m0 * self.mean(family)) / (m + self.m0)
@@ -60,4 +64,9 @@ class NormalPrior:
     sigma: float
 
     def __post_init__(self) -> None:
-        number(self.sigma, "The prior width σ", above=0)
+        if not 1e-150 < number(self.sigma, "The prior width σ", above=0) < 1e150:
+            raise EfvizError(f"The prior width σ is too extreme to square, got {self.sigma:g}.")
+
+    def penalty(self, family: ExponentialFamily, theta: ArrayLike) -> Array:
+        """−log p(θ), up to a constant. It is the same for every family."""
+        return np.square(theta).sum(axis=-1) / (2 * self.sigma**2)

@@ -81,6 +81,10 @@ class Summary:
         """The summary of both samples together."""
         return _pooled(self.family, [self, summarise(self.family, other)])
 
+    def misfit(self, theta: ArrayLike) -> Array:
+        """m·g(θ) − ⟨Σφ, θ⟩: minus the log-likelihood, without the base measure's constant."""
+        return self.m * self.family.log_partition(theta) - np.asarray(theta) @ self.total
+
     def matching(self) -> tuple[Array, Parameters]:
         """θ and the usual parameters of the member of the family that has this mean of φ."""
         if self.centred and isinstance(self.family, CentredFamily):

@@ -1,6 +1,7 @@
 """A family of your own, on finitely many points."""
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
 
 from efviz.errors import EfvizError
@@ -98,14 +99,14 @@ def _keys(points: Array) -> list[float | tuple[float, ...]]:
 
 def _surrounded(mu: Array, table: Array) -> bool:
     """Whether μ is inside the convex hull of the rows: no direction has them all on one side."""
-    from scipy.optimize import linprog
-
     offsets = table - mu
     offsets[np.abs(offsets) <= 1e-13 * np.abs(mu)] = 0
+    if len(mu) == 1:
+        return bool(offsets.min() < 0 < offsets.max() or not offsets.any())
     spans = np.abs(offsets).max(axis=0)
     offsets /= np.where(spans > 0, spans, 1)
     # The most that one direction can put behind μ, with nothing ahead of it.
-    behind = linprog(
+    behind = scipy.optimize.linprog(
         offsets.sum(axis=0),
         A_ub=offsets,
         b_ub=np.zeros(len(offsets)),

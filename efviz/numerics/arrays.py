@@ -75,9 +75,12 @@ def number(
     """One finite number, within the given bound."""
     if isinstance(value, np.ndarray) and value.ndim == 0:
         value = value.item()
-    if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
+    try:
+        checked = float(value) if isinstance(value, Real) else math.nan
+    except OverflowError:
+        raise EfvizError(f"{what} must be a finite number, but it is beyond 10³⁰⁸.") from None
+    if isinstance(value, bool) or not math.isfinite(checked):
         raise EfvizError(f"{what} must be a finite number, got {value!r}.")
-    checked = float(value)
     if checked < at_least:
         raise EfvizError(f"{what} must be at least {at_least:g}, got {checked:g}.")
     if checked <= above:

@@ -47,7 +47,7 @@ def test_bad_arrays_are_refused_by_name(values):
         finite(values, "Heights")
 
 
-@pytest.mark.parametrize("value", ["1", True, math.inf, None, [1], -1])
+@pytest.mark.parametrize("value", ["1", True, math.inf, None, [1], -1, 10**400])
 def test_bad_numbers_are_refused_by_name(value):
     with pytest.raises(EfvizError, match="The width must be"):
         number(value, "The width", at_least=0)

@@ -1,0 +1,118 @@
+"""Two data sets with the same means of φ get the same fit, however unlike they look."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from efviz.estimation import mle
+from efviz.estimation.estimators import Estimate
+from efviz.estimation.experiments import twin
+from efviz.explorers.base import Explorer
+from efviz.explorers.estimation._density import Density, Window
+from efviz.families import Gamma, Normal
+from efviz.numerics.arrays import Array
+from efviz.plots import Dots, Panel, Region, theme
+from efviz.plots.text import fixed
+from efviz.widgets.settings import Choice, Numbers
+from efviz.widgets.targets import Changes, Drag, Target
+
+FAMILIES = {"normal": Normal(), "gamma": Gamma()}
+PATTERNS = {
+    "clumps": np.array([0, 0.2, 0.4, 0.6, 5, 5.2, 5.4, 5.6]),
+    "outlier": np.array([0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 6]),
+    "even": np.arange(8.0),
+}
+POINTS = Numbers("your eight points", 8, low=3, high=8, more=True)
+WINDOW = Window(0, 12.5, 0.5)
+ROWS = 0.025 + 0.036 * np.arange(8)
+"""Each point has a height of its own, so that none hides another."""
+
+
+@dataclass(frozen=True)
+class State:
+    pattern: Annotated[
+        str,
+        Choice(
+            "the twin", {"clumps": "two clumps", "outlier": "one outlier", "even": "evenly spaced"}
+        ),
+    ] = "clumps"
+    family: Annotated[
+        str, Choice("fit", {"normal": "normal: φ = (x, x²)", "gamma": "gamma: φ = (log x, x)"})
+    ] = "normal"
+    points: Annotated[tuple[float, ...], POINTS] = (3.2, 4.4, 5, 5.3, 5.6, 6, 6.7, 7.8)
+
+
+@dataclass(frozen=True)
+class Twins:
+    samples: tuple[Array, Array]
+    fits: tuple[Estimate, Estimate]
+
+
+class MleTwins(Explorer[State, Twins]):
+    title = "Two data sets with the same statistics"
+    default = State()
+    panels = (Panel(stacked_height=330), Panel(stacked_height=330))
+    height = 300
+    presets = {
+        "An outlier": {"pattern": "outlier"},
+        "Other statistics": {"pattern": "outlier", "family": "gamma"},
+    }
+
+    def compute(self, state: State) -> Twins:
+        family, yours = FAMILIES[state.family], np.array(state.points)
+        first = mle(family, yours)
+        other = twin(yours, PATTERNS[state.pattern])
+        return Twins((yours, other), (first, mle(family, other)))
+
+    def build(self, state: State, axes: Sequence[Axes]) -> None:
+        self.left = axes[0]
+        for ax, title in zip(axes, ("Your data (drag)", "Its twin"), strict=True):
+            WINDOW.frame(ax, title)
+        self.points = [
+            Dots(ax, role=role, size=10)
+            for ax, role in zip(axes, (theme.TRUTH, theme.DATA), strict=True)
+        ]
+        self.yours = Density(axes[1], WINDOW, role=theme.TRUTH, linewidth=1, label="fit to yours")
+        self.fits = [Density(ax, WINDOW, role=theme.MLE, linewidth=3, label="MLE") for ax in axes]
+        for ax in axes:
+            ax.legend(loc="upper right")
+
+    def draw(self, state: State, result: Twins) -> None:
+        heights = [WINDOW.density(FAMILIES[state.family], fit.theta) for fit in result.fits]
+        self.yours.update(heights[0])
+        for side in range(2):
+            self.points[side].update(result.samples[side], ROWS)
+            self.fits[side].update(heights[side])
+
+    def targets(self, state: State, result: Twins) -> Iterator[Target]:
+        for i, (x, y) in enumerate(zip(state.points, ROWS, strict=True)):
+
+            def moved(x: float, _y: float, i: int = i) -> Changes:
+                x = round(min(max(x, POINTS.low), POINTS.high), 1)
+                return {"points": (*state.points[:i], x, *state.points[i + 1 :])}
+
+            region = Region(
+                self.left, (POINTS.low - 0.5, y - 0.018), (POINTS.high + 0.5, y + 0.018)
+            )
+            yield Drag(f"Point {i + 1}", region, moved, at=(x, y), step=(0.1, 0))
+
+    def caption(self, state: State, result: Twins) -> str:
+        yours, other = (
+            " and ".join(f"{name} {value:.2f}" for name, value in fit.parameters.items())
+            for fit in result.fits
+        )
+        if state.family == "normal":
+            return f"The normal fit sees only the means of x and x². Both sets get {other}."
+        return f"The gamma fit reads log x too. Yours get {yours}, and the twin gets {other}."
+
+    def table(self, state: State, result: Twins) -> list[list[str]]:
+        return [
+            ["mean of", "x", "x²", "log x"],
+            *(
+                [name, *(fixed(values.mean().round(9), 3) for values in (x, x**2, np.log(x)))]
+                for name, x in zip(("yours", "twin"), result.samples, strict=True)
+            ),
+        ]
