@@ -6,6 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from efviz.graphical.graph import Graph
+from efviz.graphical.spins import SpinModel
 from efviz.numerics.arrays import Array
 
 _LARGEST_DENSE = 300
@@ -35,6 +36,20 @@ def edge_probabilities(graph: Graph) -> Array:
         voltages = voltages_of(currents)
         rho[batch] = voltages[i, each] - voltages[j, each]
     return rho
+
+
+def split_over_trees(model: SpinModel) -> list[SpinModel]:
+    """One model on each spanning tree, with couplings J/ρ. On average they make `model`."""
+    graph = Graph(len(model.fields), model.edges)
+    J = model.coupling_matrix
+    raised = {
+        edge: J[edge] / rho
+        for edge, rho in zip(graph.edges, edge_probabilities(graph), strict=True)
+    }
+    return [
+        SpinModel(model.fields, tree.edges, np.array([raised[edge] for edge in tree.edges]))
+        for tree in spanning_trees(graph)
+    ]
 
 
 def _circuit(graph: Graph) -> Callable[[Array], Array]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from efviz.graphical.graph import Edge, Graph
 from efviz.graphical.network import MarkovNetwork
@@ -18,7 +19,7 @@ class SpinModel:
     """Arrays in place of tables, with a coupling of its own on each edge."""
 
     fields: Array
-    edges: Sequence[Edge]
+    edges: Sequence[Edge] | NDArray[np.int64]
     couplings: Array
 
     @classmethod
@@ -31,6 +32,10 @@ class SpinModel:
         upper = np.zeros((len(self.fields),) * 2)
         upper[tuple(np.array(self.edges, dtype=int).reshape(-1, 2).T)] = self.couplings
         return upper + upper.T
+
+    def log_weights(self, x: Array) -> Array:
+        """Σ h_i x_i + Σ J_ij x_i x_j for each row of `x`."""
+        return x @ self.fields + (x @ self.coupling_matrix * x).sum(axis=-1) / 2
 
     def network(self) -> MarkovNetwork:
         names = [spin_name(node) for node in range(len(self.fields))]

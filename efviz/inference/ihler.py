@@ -1,15 +1,14 @@
 """When must loopy messages settle? The bound of Ihler, Fisher and Willsky (2005)."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice, pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from efviz.graphical.graph import Edge
 from efviz.inference.reduced import ReducedModel
-from efviz.inference.spin_messages import DirectedEdges, through_edge
+from efviz.inference.spin_messages import DirectedEdges, edge_rule
 from efviz.numerics.arrays import Array
 
 _MAX_SWEEPS = 10_000
@@ -19,7 +18,7 @@ _VANISHED = 1e-12
 class IhlerBound:
     """It needs only the graph and the strength of each edge. Node factors play no part."""
 
-    def __init__(self, edges: Sequence[Edge], strengths: ArrayLike) -> None:
+    def __init__(self, edges: ArrayLike, strengths: ArrayLike) -> None:
         self._edges = DirectedEdges(edges)
         self._strengths = self._edges.both_ways(strengths)
 
@@ -50,10 +49,10 @@ class IhlerBound:
 
     def _monitor(self) -> Iterator[Array]:
         """Half of z, for every message."""
-        half = self._strengths
+        half, through_edge = self._strengths, edge_rule(self._strengths)
         while True:
             yield half
-            half = through_edge(self._strengths, self._edges.from_others(half))
+            half = through_edge(self._edges.from_others(half))
 
     def __repr__(self) -> str:
         return f"IhlerBound(contraction={self.contraction:.3g})"
@@ -68,4 +67,4 @@ def ihler_bound(model: ReducedModel) -> IhlerBound | None:
     tables = model.log_factors.values()
     if any(table.ndim > 2 or table.min() == -np.inf for table in tables):
         return None
-    return IhlerBound([(i, j) for i, j in model.log_factors], [strength(t) for t in tables])
+    return IhlerBound(list(model.log_factors), [strength(t) for t in tables])

@@ -1,12 +1,11 @@
 """Loopy messages between spins. Each is one number: the field u in μ(x) ∝ exp(u·x)."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from efviz.graphical.graph import Edge
 from efviz.graphical.spins import SpinModel
 from efviz.numerics.arrays import Array
 
@@ -16,7 +15,7 @@ _MILD_COUPLING = 5.0
 class DirectedEdges:
     """Every edge forwards, and then every edge backwards."""
 
-    def __init__(self, edges: Sequence[Edge]) -> None:
+    def __init__(self, edges: ArrayLike) -> None:
         first, second = np.asarray(edges, dtype=int).reshape(-1, 2).T
         self.senders = np.concatenate([first, second])
         self.receivers = np.concatenate([second, first])
@@ -50,13 +49,19 @@ class SpinSweep:
         return (1 + np.tanh(self.fields)) / 2
 
 
-def through_edge(couplings: Array, fields: Array) -> Array:
-    """atanh(tanh J · tanh h): what is left of a field h after an edge of coupling J."""
-    if np.abs(couplings).max(initial=0.0) <= _MILD_COUPLING:
-        return np.arctanh(np.tanh(couplings) * np.tanh(fields))
-    # tanh J is too near 1 here. This form is slower, and keeps its digits.
-    along, against = fields + couplings, fields - couplings
-    return (np.logaddexp(along, -along) - np.logaddexp(against, -against)) / 2
+def edge_rule(couplings: Array) -> Callable[[Array], Array]:
+    """h ↦ atanh(tanh J · tanh h): what is left of a field h after an edge of coupling J."""
+    slopes = np.tanh(couplings)
+
+    def mild(fields: Array) -> Array:
+        return np.arctanh(slopes * np.tanh(fields))
+
+    def strong(fields: Array) -> Array:
+        """Slower, but it keeps its digits where tanh J rounds to 1."""
+        along, against = fields + couplings, fields - couplings
+        return (np.logaddexp(along, -along) - np.logaddexp(against, -against)) / 2
+
+    return mild if np.abs(couplings).max(initial=0.0) <= _MILD_COUPLING else strong
 
 
 def spin_sweeps(
@@ -71,14 +76,14 @@ def spin_sweeps(
     `turns` says when in a sweep each spin gets its new messages. By default all do at once.
     """
     edges, size = DirectedEdges(model.edges), len(model.fields)
-    couplings = edges.both_ways(model.couplings)
+    through_edge = edge_rule(edges.both_ways(model.couplings))
     turn_of = np.broadcast_to(turns, size)[edges.receivers]
     shares = [(1 - damping) * (turn_of == turn) for turn in np.unique(turns)]
-    messages: Array = np.zeros(len(couplings)) + start
+    messages: Array = np.zeros(len(turn_of)) + start
     fields = model.fields + edges.arriving(messages, size)
     while True:
         yield SpinSweep(messages, fields)
         for share in shares:
-            sent = through_edge(couplings, fields[edges.senders] - edges.reversed(messages))
+            sent = through_edge(fields[edges.senders] - edges.reversed(messages))
             messages = messages + share * (sent - messages)
             fields = model.fields + edges.arriving(messages, size)
