@@ -1,0 +1,142 @@
+"""How far the sample mean μ̂ of φ strays from the true mean μ*. Δ is ‖μ̂ − μ*‖."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from efviz.duality.loss import feature_table, named_norm
+from efviz.errors import EfvizError
+from efviz.numerics.arrays import Array, Seed, number, whole
+
+_MOST_LISTED = 16
+_CELLS_AT_ONCE = 2**20
+
+
+@dataclass(frozen=True)
+class RademacherAverage:
+    value: float
+    exact: bool
+    """Whether every pattern of signs was listed."""
+    standard_error: float
+
+
+def rademacher_average(
+    features: ArrayLike, *, norm: str = "l2", draws: int = 2000, rng: Seed = None
+) -> RademacherAverage:
+    """The mean of ‖(1/m) Σ σ_i φ(x_i)‖ over fair signs σ_i, for one sample with a row for each i.
+
+    It is exact for up to 16 rows. Beyond that, it averages `draws` random patterns.
+    R_m is the mean of this over samples too, so one sample only estimates it.
+    """
+    sample, order = feature_table(features), named_norm(norm).order
+    m, draws = len(sample), whole(draws, "The number of draws", at_least=2)
+    exact = m <= _MOST_LISTED
+    count, generator = 2**m if exact else draws, np.random.default_rng(rng)
+    batch = max(1, _CELLS_AT_ONCE // max(sample.shape))
+    lengths = np.empty(count)
+    for first in range(0, count, batch):
+        rows = np.arange(first, min(first + batch, count))
+        signs = _listed_signs(rows, m) if exact else random_signs(len(rows), m, generator)
+        lengths[rows] = signed_lengths(sample, signs, order)
+    error = 0.0 if exact else float(lengths.std(ddof=1)) / math.sqrt(count)
+    return RademacherAverage(float(lengths.mean()), exact, error)
+
+
+def concentration_bound(
+    m: int, *, reach: float, delta: float, rademacher: float | None = None
+) -> float:
+    """2R_m + R√(2 log(1/δ)/m). With a chance of at least 1 − δ, Δ is no larger.
+
+    The m draws must be independent, with ‖φ‖ ≤ R = `reach` on the whole domain. R_m is
+    `rademacher`. Leave it out only for a Hilbert norm, such as ℓ2, where R/√m replaces 2R_m.
+    """
+    m = whole(m, "The sample size m", at_least=1)
+    reach = number(reach, "The reach R", at_least=0)
+    if number(delta, "The chance of failure δ", above=0) >= 1:
+        raise EfvizError(f"The chance of failure δ must be below 1, got {delta:g}.")
+    slack = reach * math.sqrt(-2 * math.log(delta) / m)
+    if rademacher is None:
+        return reach / math.sqrt(m) + slack
+    return 2 * number(rademacher, "The Rademacher average", at_least=0) + slack
+
+
+def random_signs(patterns: int, m: int, rng: Seed) -> Array:
+    """Rows of m fair signs."""
+    return 2.0 * np.random.default_rng(rng).integers(2, size=(patterns, m)) - 1
+
+
+def _listed_signs(numbers: NDArray[np.int_], m: int) -> Array:
+    """The binary digits of each number, as signs."""
+    return 2.0 * (numbers[:, np.newaxis] >> np.arange(m) & 1) - 1
+
+
+def signed_lengths(sample: Array, signs: Array, order: float = 2) -> Array:
+    """‖(1/m) Σ σ_i φ(x_i)‖ for each row of signs."""
+    return np.linalg.norm(signs @ sample / len(sample), order, axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class Repeats:
+    """One row for each simulated sample."""
+
+    errors: Array
+    """μ̂ − μ*."""
+    signed: Array
+    """(1/m) Σ σ_i φ(x_i), with fresh signs for each sample."""
+    order: float
+
+    @cached_property
+    def deviations(self) -> Array:
+        """Δ, in rising order."""
+        return np.sort(np.linalg.norm(self.errors, self.order, axis=1))
+
+    def quantile(self, delta: float) -> float:
+        """The least radius that holds Δ in a share 1 − δ of the samples."""
+        return float(np.quantile(self.deviations, 1 - delta, method="inverted_cdf"))
+
+    def coverage(self, radii: ArrayLike) -> Array:
+        """The share of the samples whose Δ is within each radius."""
+        return np.searchsorted(self.deviations, radii, side="right") / len(self.deviations)
+
+    @cached_property
+    def rademacher(self) -> float:
+        """An estimate of R_m."""
+        return float(np.linalg.norm(self.signed, self.order, axis=1).mean())
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A law `p` on finitely many outcomes, each with a row of `features`."""
+
+    features: Array
+    p: Array
+    norm: str = "l2"
+    copies: int = 1
+    """How often each draw is recorded. Above 1, the sample is not independent."""
+
+    @property
+    def reach(self) -> float:
+        return float(np.linalg.norm(self.features, named_norm(self.norm).order, axis=1).max())
+
+    @property
+    def mean(self) -> Array:
+        return self.p @ self.features
+
+    def draw(self, m: int, rng: Seed) -> Array:
+        """φ for each of m draws. With one seed, a larger sample extends a smaller."""
+        outcomes = np.random.default_rng(rng).choice(len(self.p), m, p=self.p)
+        return self.features[outcomes.repeat(self.copies)[:m]]
+
+    def repeat(self, m: int, repeats: int, rng: Seed) -> Repeats:
+        """Simulate samples through their counts, so that a large m costs nothing."""
+        generator = np.random.default_rng(rng)
+        full, rest = divmod(m, self.copies)
+        counts = self.copies * generator.multinomial(full, self.p, repeats)
+        if rest:
+            counts += rest * generator.multinomial(1, self.p, repeats)
+        signed = 2 * generator.binomial(counts, 0.5) - counts
+        errors = (counts / m - self.p) @ self.features
+        return Repeats(errors, signed @ self.features / m, named_norm(self.norm).order)
