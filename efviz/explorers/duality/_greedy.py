@@ -1,0 +1,62 @@
+"""A run of the greedy algorithm, and the picture of its gap."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import islice
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from efviz.duality.atoms import GreedyStep, greedy_steps
+from efviz.duality.loss import Loss
+from efviz.explorers.duality._rates import BOUND, log_axes, rounded
+from efviz.numerics.arrays import Array
+from efviz.plots import Curve, Dots, theme
+
+_SOLVED = 1e-10
+
+
+class Run:
+    """Takes steps only when they are asked for, and remembers them."""
+
+    def __init__(self, loss: Loss, mu: Array, atoms: Array, radius: float) -> None:
+        self.loss, self.mu, self.atoms = loss, mu, atoms
+        self.best = loss.minimiser(mu, largest=radius)
+        self.least = float(loss(self.best, mu))
+        self._steps = greedy_steps(partial(loss, mu=mu), atoms)
+        self._taken: list[GreedyStep] = []
+
+    def until(self, step: int) -> list[GreedyStep]:
+        self._taken += islice(self._steps, max(0, step + 1 - len(self._taken)))
+        return self._taken[: step + 1]
+
+    def gaps(self, step: int) -> Array:
+        return np.array([each.loss for each in self.until(step)]) - self.least
+
+    def gap_in_words(self, step: int) -> str:
+        gap = self.gaps(step)[-1]
+        return rounded(gap) if gap > _SOLVED else "0, to within rounding"
+
+
+class GapPlot:
+    """The gap after 1, 2, … steps, under a bound, on logarithmic axes."""
+
+    def __init__(self, ax: Axes, steps: int, limits: Sequence[float], bound: str) -> None:
+        log_axes(ax)
+        ax.set(title="Gap to the best in the ball", xlabel="steps K", ylim=limits)
+        ax.set_xticks([tick for tick in (1, 2, 5, 10, 20, 50, 100) if tick <= steps])
+        ax.set_xlim(0.93, 1.07 * steps)
+        self._floor = limits[0] / 10
+        self._bound = Curve(ax, role=BOUND, label=bound)
+        self._gap = Curve(ax, role=theme.MAP, linewidth=2.6, label="gap")
+        self._now = Dots(ax, role=theme.MAP, size=9)
+        ax.plot([1, steps], [0.1, 0.1 / steps], color=theme.DATA.color, linewidth=1, label="0.1/K")
+        ax.legend(loc="lower left", handlelength=2.2)
+
+    def update(self, gaps: Array, bounds: ArrayLike) -> None:
+        """Both start at step 0, which a logarithmic axis cannot show."""
+        for curve, values in ((self._gap, gaps), (self._bound, bounds)):
+            shown = np.maximum(values, self._floor)[1:]
+            curve.update(np.arange(len(shown)) + 1, shown)
+        self._now.update(max(len(gaps) - 1, 0.1), max(gaps[-1], self._floor))

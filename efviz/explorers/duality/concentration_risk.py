@@ -1,0 +1,135 @@
+"""A sample mean that is off by Δ costs little, and the two risk bounds say how little."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from efviz.duality.loss import Loss
+from efviz.duality.norms import NORMS
+from efviz.duality.risk import COIN, RiskBounds, coin_minimisers, compare
+from efviz.explorers.base import Explorer
+from efviz.explorers.duality._rates import BOUND, TIGHTER_BOUND, log_axes, rounded
+from efviz.numerics.arrays import Array
+from efviz.plots import Curve, Dots, Panel, Region, theme
+from efviz.widgets.settings import Slider
+from efviz.widgets.targets import Drag, Target
+
+SAMPLE_MEAN = Slider("sample mean μ̂", -0.9, 0.9, step=0.02)
+MEANS = np.linspace(-0.9, 0.9, 181).round(2)
+THETAS = np.linspace(-1.5, 2, 141)[:, np.newaxis]
+FLOOR, CEILING = 1e-4, 1e3
+
+
+@dataclass(frozen=True)
+class State:
+    sample_mean: Annotated[float, SAMPLE_MEAN] = 0.7
+    epsilon: Annotated[float, Slider("penalty ε", 0.001, 10, log=True)] = 0.1
+    k: Annotated[float, Slider("power k", 1, 4, step=0.1)] = 2
+    true_mean: Annotated[float, Slider("true mean μ*", -0.6, 0.6, step=0.02)] = 0.3
+
+
+@dataclass(frozen=True)
+class Risks:
+    loss: Loss
+    theta_hat: Array
+    theta_star: Array
+    now: RiskBounds
+    along: RiskBounds
+    """For each of MEANS as the sample mean."""
+
+
+class Risk(Explorer[State, Risks]):
+    title = "The two risk bounds for a coin"
+    default = State()
+    panels = (Panel(left=50, stacked_height=260),) * 3
+    presets = {
+        "Fair coin": {"true_mean": 0, "sample_mean": 0.1},
+        "Faint penalty": {"epsilon": 0.001},
+        "No square": {"k": 1},
+    }
+
+    def compute(self, state: State) -> Risks:
+        loss = Loss(COIN, state.epsilon, state.k, NORMS["l2"])
+        means = np.r_[state.sample_mean, state.true_mean, MEANS][:, np.newaxis]
+        thetas = coin_minimisers(loss, means)
+        now = compare(loss, thetas[0], means[0], thetas[1], means[1])
+        along = compare(loss, thetas[2:], means[2:], thetas[1], means[1])
+        return Risks(loss, thetas[0], thetas[1], now, along)
+
+    def build(self, state: State, axes: Sequence[Axes]) -> None:
+        left, middle, right = self.axes = axes
+        left.set(title="The loss", xlabel="θ", xlim=THETAS[[0, -1], 0], ylim=(-0.5, 0.6))
+        self.true_loss = Curve(left, role=theme.TRUTH, label="at μ*")
+        self.sample_loss = Curve(left, role=theme.MLE, label="at μ̂")
+        self.drop = Curve(left, role=theme.DATA, linewidth=1)
+        self.best = Dots(left, role=theme.TRUTH)
+        self.chosen = Dots(left, role=theme.MLE, marker="D")
+        self.cost = Curve(left, role=theme.FAULT, linestyle="solid", linewidth=4)
+        left.legend(loc="lower left")
+        middle.set(title="1. Training loss − best loss", ylim=(-0.6, 0.4))
+        middle.grid()
+        self.limits = [Curve(middle, role=BOUND, label=name) for name in ("bounds", None)]
+        self.difference = Curve(middle, role=theme.TRUTH)
+        middle.legend(loc="lower center")
+        log_axes(right, "y")
+        right.set(title="2. Excess true loss", ylim=(FLOOR, 20 * CEILING))
+        self.bound = Curve(right, role=BOUND, label="bound")
+        self.hilbert = Curve(right, role=TIGHTER_BOUND, label="Hilbert")
+        self.excess = Curve(right, role=theme.TRUTH)
+        right.legend(loc="upper center", ncols=2)
+        for ax in (middle, right):
+            ax.set(xlabel="sample mean μ̂ (drag)", xlim=MEANS[[0, -1]])
+        self.marks = Dots(middle, role=theme.MLE, marker="D"), Dots(right, role=theme.FAULT)
+
+    def draw(self, state: State, result: Risks) -> None:
+        loss, now, along = result.loss, result.now, result.along
+        mu_hat, mu_star = np.array([[state.sample_mean], [state.true_mean]])
+        (theta,), best = result.theta_hat, loss(result.theta_star, mu_star)
+        self.true_loss.update(THETAS[:, 0], loss(THETAS, mu_star))
+        self.sample_loss.update(THETAS[:, 0], loss(THETAS, mu_hat))
+        self.best.update(result.theta_star, best)
+        self.chosen.update(theta, best + now.difference)
+        self.drop.update([result.theta_star[0], theta, theta], [best, best, best + now.difference])
+        self.cost.update([theta, theta], [best, best + now.excess])
+        for curve, limit in zip(self.limits, (along.lower, along.upper), strict=True):
+            curve.update(MEANS, limit)
+        self.difference.update(MEANS, along.difference)
+        self.bound.update(MEANS, _on_log_axis(along.excess_bound))
+        self.hilbert.update(MEANS, _on_log_axis(along.hilbert_bound))
+        self.excess.update(MEANS, _on_log_axis(along.excess))
+        self.marks[0].update(mu_hat, now.difference)
+        self.marks[1].update(mu_hat, _on_log_axis(now.excess))
+
+    def targets(self, state: State, result: Risks) -> Iterator[Target]:
+        for number in (1, 2):
+            yield Drag(
+                f"Sample mean, on bound {number}",
+                Region.whole(self.axes[number]),
+                lambda x, _: {"sample_mean": SAMPLE_MEAN.nearest(x)},
+                (state.sample_mean, 0),
+                (SAMPLE_MEAN.step, 0),
+            )
+
+    def caption(self, state: State, result: Risks) -> str:
+        now = result.now
+        difference, lower, upper, excess = (
+            rounded(round(float(value), 12))
+            for value in (now.difference, now.lower, now.upper, now.excess)
+        )
+        limit = "The second bound needs k > 1."
+        if np.isfinite(now.excess_bound):
+            limit = f"Its bound is {rounded(float(now.excess_bound))}."
+        if np.isfinite(now.hilbert_bound):
+            limit += f" The Hilbert bound is {rounded(float(now.hilbert_bound))}."
+        return (
+            f"Δ = {now.deviation:.2f}. The training loss minus the best true loss is {difference}, "
+            f"and must lie between {lower} and {upper}. The excess (red) is {excess}. {limit}"
+        )
+
+
+def _on_log_axis(values: Array) -> Array:
+    """Curves end below the legend."""
+    return np.where(values <= CEILING, np.maximum(values, FLOOR / 100), np.nan)

@@ -1,0 +1,113 @@
+"""A density takes shape one bump at a time, at a rate that ignores how many bumps there are."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from efviz.duality.atoms import both_signs, certificate
+from efviz.duality.gaussian_process import gaussian_kernel
+from efviz.duality.loss import Loss
+from efviz.explorers.base import Explorer
+from efviz.explorers.duality._greedy import GapPlot, Run
+from efviz.explorers.duality._rates import rounded
+from efviz.numerics.arrays import Array
+from efviz.plots import Band, Curve, Panel, Segments, theme
+from efviz.plots.text import plural
+from efviz.widgets.settings import Choice, Step
+
+STEPS = 50
+GRID, PITCH = np.linspace(-3, 3, 81, retstep=True)
+WIDTH = 0.35
+_HILLS = (-1.6, 0.35, 1.3), (0.1, 0.25, 0.8), (1.7, 0.5, 0.7)
+_HEIGHTS = 0.02 + sum(top * np.exp(-0.5 * ((GRID - at) / sd) ** 2) for at, sd, top in _HILLS)
+DATA = _HEIGHTS / np.sum(_HEIGHTS)
+
+
+@dataclass(frozen=True)
+class State:
+    bumps: Annotated[int, Choice("bumps on offer", {d: str(d) for d in (15, 30, 60)})] = 30
+    radius: Annotated[int, Choice("radius R", {r: str(r) for r in (2, 5, 10, 20, 40)})] = 10
+    step: Annotated[int, Step("step")] = 2
+
+
+@dataclass(frozen=True)
+class Progress:
+    run: Run
+    theta: Array
+    certificates: Array
+    misfit: float
+    """The KL divergence from the data to the fit."""
+
+
+class GreedyDensity(Explorer[State, Progress]):
+    title = "A density, built one atom at a time"
+    default = State()
+    panels = (
+        Panel(1.25, left=44, stacked_height=230),
+        Panel(left=44, stacked_height=190),
+        Panel(1.1, stacked_height=260),
+    )
+    height = 310
+    seconds_per_step = 0.6
+    presets = {
+        "Thirty steps": {"step": 30},
+        "More bumps": {"bumps": 60, "step": 30},
+        "Small ball": {"radius": 2, "step": 30},
+    }
+
+    def last_step(self, state: State) -> int:
+        return STEPS
+
+    def compute(self, state: State) -> Progress:
+        run = _run(state.bumps, state.radius)
+        path = np.array([step.theta for step in run.until(state.step)])
+        misfit = float(DATA @ np.log(DATA / run.loss.distribution(path[-1])))
+        return Progress(run, path[-1], certificate(run.loss, run.mu, path, state.radius), misfit)
+
+    def build(self, state: State, axes: Sequence[Axes]) -> None:
+        left, middle, right = axes
+        left.set(title="The density", xlabel="x", xlim=(-3, 3), ylim=(0, 0.7))
+        Band(left, role=theme.TRUTH, label="data").update(GRID, 0, DATA / PITCH)
+        self.best = Curve(left, role=theme.PRIOR, label="best in the ball")
+        self.fit = Curve(left, role=theme.MAP, linewidth=2.6, label="greedy")
+        left.legend(loc="upper right")
+        middle.set(title="The entries of θ", xlabel="centre of the bump")
+        middle.set(xlim=(-3.2, 3.2), ylim=(-3.5, 3.5))
+        self.offered = Curve(middle, role=theme.DATA, linestyle="none", marker="|", markersize=5)
+        self.stems = Segments(middle, linewidth=3.5, zorder=3)
+        self.gap = GapPlot(right, STEPS, (1e-4, 10), "certificate")
+
+    def draw(self, state: State, result: Progress) -> None:
+        run, centres = result.run, _centres(state.bumps)
+        self.fit.update(GRID, run.loss.distribution(result.theta) / PITCH)
+        self.best.update(GRID, run.loss.distribution(run.best) / PITCH)
+        self.offered.update(centres, 0 * centres)
+        used, atom = np.flatnonzero(result.theta), run.until(state.step)[-1].atom
+        newest = None if atom is None else atom % state.bumps
+        self.stems.update(
+            [[(centres[j], 0), (centres[j], result.theta[j])] for j in used],
+            strokes=[theme.INK if j == newest else theme.MAP.tint(0.65) for j in used],
+        )
+        self.gap.update(run.gaps(state.step), result.certificates)
+
+    def caption(self, state: State, result: Progress) -> str:
+        return (
+            f"After {plural(state.step, 'step')}, θ uses {np.count_nonzero(result.theta)} of the "
+            f"{state.bumps} bumps. The gap is {result.run.gap_in_words(state.step)}, and the "
+            f"certificate puts it below {rounded(result.certificates[-1])}. The KL divergence "
+            f"from the data to the fit is {rounded(result.misfit)}."
+        )
+
+
+def _centres(bumps: int) -> Array:
+    return np.linspace(GRID[0], GRID[-1], bumps)
+
+
+@lru_cache(maxsize=16)
+def _run(bumps: int, radius: int) -> Run:
+    features = gaussian_kernel(GRID[:, np.newaxis], _centres(bumps)[:, np.newaxis], WIDTH)
+    return Run(Loss(features), DATA @ features, radius * both_signs(bumps), radius)
