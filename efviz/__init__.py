@@ -12,8 +12,9 @@ if TYPE_CHECKING:
     from efviz.exercises.kinds import Exercise
     from efviz.explorers.view import View
     from efviz.front_page import Contents
+    from efviz.workbench.tool import Tool
 
-__all__ = ["EfvizError", "contents", "exercise", "explore"]
+__all__ = ["EfvizError", "contents", "exercise", "explore", "own_data"]
 
 
 def explore(name: str, data: Any = None, /, **settings: Any) -> "View":
@@ -43,3 +44,10 @@ def contents() -> "Contents":
     from efviz.front_page import Contents
 
     return Contents(nearby_pages())
+
+
+def own_data(tool: str, /) -> "Tool[Any]":
+    """A tool for files of your own: "fit", "graph" or "network". Its `.data` is what it read."""
+    from efviz.workbench.catalogue import open_tool
+
+    return open_tool(tool)

@@ -3,6 +3,7 @@
 from efviz.graphical.gaussian_fit import fit_precision
 from efviz.graphical.lasso import graphical_lasso
 from efviz.graphical.network import MarkovNetwork
+from efviz.graphical.selection import penalty_path
 from efviz.graphical.structure import (
     clique_potentials,
     clique_statistics,
@@ -19,5 +20,6 @@ __all__ = [
     "graphical_lasso",
     "maximal_cliques",
     "mutual_information",
+    "penalty_path",
     "separated",
 ]

@@ -1,0 +1,72 @@
+"""Choosing the lasso's penalty: each graph on its path is refitted, and scored by BIC."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from efviz.errors import EfvizError
+from efviz.graphical.gaussian import log_likelihood
+from efviz.graphical.gaussian_fit import fit_precision
+from efviz.graphical.lasso import graphical_lasso
+from efviz.graphical.precision import PrecisionFit, checked_covariance
+from efviz.numerics.arrays import Array, whole
+from efviz.numerics.matrices import SINGULAR, inverse, smallest_eigenvalue, unit_diagonal
+
+PENALTIES = (*(k / 100 for k in range(100, 1, -1)), 0.015, 0.01, 0.007, 0.005, 0.002, 0.001, 0.0)
+_ALWAYS_FOLLOWED = 100
+"""Up to this many edges, the path goes on even if no later graph can win."""
+
+
+@dataclass(frozen=True, eq=False)
+class PathPoint:
+    penalty: float
+    lasso: PrecisionFit
+    refit: PrecisionFit
+    """The MLE on the lasso's graph. The lasso's own estimate is shrunk, and would score too low."""
+    bic: float
+    """−2 · log-likelihood + edges · log m, on standardised data. Lower is better."""
+
+
+def penalty_path(S: ArrayLike, m: int) -> list[PathPoint]:
+    """The lasso on the correlations of m samples, from an empty graph down to a dense one.
+
+    The path ends early where a graph has no MLE, has far too many edges for m, or cannot win.
+    """
+    return list(path_steps(S, m))
+
+
+def path_steps(S: ArrayLike, m: int) -> Iterator[PathPoint]:
+    R, m = unit_diagonal(checked_covariance(S)), whole(m, "The number of samples m", at_least=2)
+    strongest = np.abs(R - np.eye(len(R))).max()
+    first = min((p for p in PENALTIES if p > strongest), default=1.0)
+    # No graph fits better than the complete one, so BIC is at least this plus the edges' price.
+    floor = _bic(inverse(R), R, m, 0) if smallest_eigenvalue(R) > SINGULAR else -math.inf
+    point, best = None, math.inf
+    for penalty in PENALTIES[PENALTIES.index(first) :]:
+        try:
+            point = _point(R, m, penalty, point)
+        except EfvizError:
+            return
+        yield point
+        best, edges = min(best, point.bic), len(point.lasso.edges)
+        is_hopeless = floor + edges * math.log(m) > best or edges > m * len(R) / 10
+        if edges > _ALWAYS_FOLLOWED and is_hopeless:
+            return
+
+
+def _point(R: Array, m: int, penalty: float, before: PathPoint | None) -> PathPoint:
+    lasso = graphical_lasso(R, penalty, start=before.lasso if before else None)
+    edges = lasso.edges
+    if before and edges == before.lasso.edges:
+        return PathPoint(penalty, lasso, before.refit, before.bic)
+    refit = fit_precision(R, edges, start=before.refit if before else None)
+    if not (lasso.converged and refit.converged):
+        raise EfvizError("The solver did not converge.")
+    return PathPoint(penalty, lasso, refit, _bic(refit.precision, R, m, len(edges)))
+
+
+def _bic(precision: Array, R: Array, m: int, edges: int) -> float:
+    return -2 * m * log_likelihood(precision, R) + edges * math.log(m)

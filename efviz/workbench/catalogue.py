@@ -1,0 +1,16 @@
+"""The tools, by the names that `own_data` takes."""
+
+from typing import Any
+
+from efviz.errors import unknown
+from efviz.workbench.fit import FitTool
+from efviz.workbench.graph import GraphTool
+from efviz.workbench.network import NetworkTool
+from efviz.workbench.tool import Tool
+
+
+def open_tool(name: str) -> Tool[Any]:
+    for tool in (tools := (FitTool, GraphTool, NetworkTool)):
+        if tool.name == name:
+            return tool()
+    raise unknown("tool", name, (tool.name for tool in tools))

@@ -1,0 +1,220 @@
+"""The families that suit a column, with the MLE beside the MAP estimate."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from efviz.errors import EfvizError
+from efviz.estimation import ConjugatePrior, map_estimate
+from efviz.estimation.cumulative import with_moments
+from efviz.estimation.estimators import Estimate
+from efviz.estimation.goodness import MAX_OBSERVATIONS, Goodness
+from efviz.plots import Panel
+from efviz.widgets.settings import Choice, Numbers, Setting, Slider
+from efviz.workbench.candidates import Candidate, Sample
+from efviz.workbench.fit_plots import Cells, Counts, Misses, Quantiles
+from efviz.workbench.names import counted, key_to
+from efviz.workbench.tool import Finding
+
+Result = dict[str, Estimate | str]
+"""Each family's MAP estimate, or the reason why it has none."""
+
+_MEANINGS = {
+    0.01: "That is strong evidence against the family.",
+    0.1: "That is weak evidence against the family.",
+    1: "That is no evidence against the family.",
+}
+
+
+@dataclass(frozen=True)
+class State:
+    family: str
+    m0: float
+    mean: tuple[float]
+    deviation: tuple[float]
+
+
+class Fits(Finding[State, Result]):
+    title = "Families fitted to your column"
+    panels = (Panel(1.3, left=62, bottom=66), Panel(left=62, bottom=66))
+    height = 310
+
+    def __init__(self, sample: Sample, candidates: list[Candidate], reasons: list[str]) -> None:
+        self.sample, self.candidates = sample, {each.name: each for each in candidates}
+        self._cells = {each.name: Cells(sample, each) for each in candidates}
+        mean, deviation = _round_guesses(sample)
+        self.default = State(candidates[0].name, 5, (mean,), (deviation,))
+        left_out = f"{counted(sample.left_out, 'row')} left out for a missing value."
+        self.remarks = (*[left_out] * bool(sample.left_out), *reasons)
+
+    @property
+    def settings(self) -> dict[str, Setting]:
+        def has_parameters(state: State, count: int) -> bool:
+            candidate = self.candidates[state.family]
+            return not candidate.is_finite and candidate.family.dimension >= count
+
+        return {
+            "family": Choice("family", {name: name for name in self.candidates}),
+            "m0": Slider("prior strength m₀", 0, 10_000, log=True),
+            "mean": Numbers(
+                "prior's mean", 1, low=-1e100, high=1e100, when=lambda s: has_parameters(s, 1)
+            ),
+            "deviation": Numbers(
+                "prior's deviation", 1, high=1e100, when=lambda s: has_parameters(s, 2)
+            ),
+        }
+
+    def compute(self, state: State) -> Result:
+        result: Result = {}
+        for name, candidate in self.candidates.items():
+            try:
+                prior = ConjugatePrior(m0=state.m0, a=_prior_mean(state, candidate))
+                result[name] = map_estimate(candidate.family, candidate.summary, prior)
+            except EfvizError as refusal:
+                result[name] = str(refusal)
+        return result
+
+    def scene(self, state: State) -> str:
+        return state.family
+
+    def build(self, state: State, axes: Sequence[Axes]) -> None:
+        candidate, cells = self.candidates[state.family], self._cells[state.family]
+        self._counts = Counts(axes[0], self.sample, candidate, cells)
+        self._detail = (
+            Misses(axes[1], self.sample, candidate, cells)
+            if cells.is_discrete
+            else Quantiles(axes[1], self.sample, candidate)
+        )
+
+    def draw(self, state: State, result: Result) -> None:
+        found = result[state.family]
+        for plot in (self._counts, self._detail):
+            plot.update(
+                self.candidates[state.family].mle, None if isinstance(found, str) else found
+            )
+
+    def caption(self, state: State, result: Result) -> str:
+        candidate, found = self.candidates[state.family], result[state.family]
+        if candidate.is_finite:
+            verdict = "This family can match any counts exactly, so there is nothing to test."
+        elif candidate.goodness is None:
+            verdict = f"There is no p-value: over {MAX_OBSERVATIONS:,} are too many to resample."
+        else:
+            verdict = _verdict(candidate.goodness)
+        no_map = f" There is no MAP estimate. {found}" if isinstance(found, str) else ""
+        return f"{state.family} fit to {counted(self.sample.m, 'observation')}. {verdict}{no_map}"
+
+    def table(self, state: State, result: Result) -> list[list[str]]:
+        rows = [["family", "p-value", "MLE", "MAP"]]
+        for name, candidate in self.candidates.items():
+            goodness, found = candidate.goodness, result[name]
+            flag = ", overdispersed" if goodness and goodness.overdispersed else ""
+            p_value = f"{goodness.p_value:.3f}{flag}" if goodness else "–"
+            rows.append([name, p_value, _written(candidate.mle), _written(found)])
+        return rows + key_to(self._cells[state.family].names)
+
+    def rows(self, state: State, result: Result) -> list[list[object]]:
+        rows: list[list[object]] = [
+            ["family", "quantity", self.sample.column, "observed", "MLE", "MAP"]
+        ]
+        for name, candidate in self.candidates.items():
+            found, cells = result[name], self._cells[name]
+            estimates = [candidate.mle] if isinstance(found, str) else [candidate.mle, found]
+            for parameter, value in candidate.mle.parameters.items():
+                values = np.atleast_2d([each.parameters[parameter] for each in estimates]).reshape(
+                    len(estimates), -1
+                )
+                for i, pair in enumerate(values.T.tolist()):
+                    rows.append(
+                        [name, parameter, cells.names[i] if np.ndim(value) else "", "", *pair]
+                    )
+            if goodness := candidate.goodness:
+                rows.append([name, "p-value", "", "", goodness.p_value])
+                if goodness.dispersion is not None:
+                    rows.append([name, "variance / mean", "", goodness.dispersion, 1])
+            counts = np.column_stack([cells.observed, *map(cells.expected, estimates)]).tolist()
+            rows += [
+                [name, "count", cell, *row] for cell, row in zip(cells.names, counts, strict=True)
+            ]
+        return [row + [""] * (len(rows[0]) - len(row)) for row in rows]
+
+    def code(self, state: State, result: Result, arguments: str) -> str:
+        sample, candidate = self.sample, self.candidates[state.family]
+        tested = candidate.goodness
+        counts = f"table[{sample.count_column!r}]" if sample.count_column else "np.ones(len(table))"
+        names = f"ConjugatePrior, Summary, {'goodness_of_fit, ' * bool(tested)}map_estimate, mle"
+        lines = [
+            "import numpy as np",
+            f"from efviz.estimation import {names}",
+            f"from efviz.families import {candidate.name}",
+            "from efviz.io import read_table",
+            "",
+            f"table = read_table({arguments})",
+            f"x, counts = np.array(table[{sample.column!r}]), {counts}",
+        ]
+        if candidate.is_finite:
+            lines.append(f"counts = [np.nansum(counts[x == each]) for each in {sample.outcomes!r}]")
+            lines.append("x = np.arange(len(counts))")
+        elif sample.left_out:
+            lines.append("kept = np.isfinite(x + counts)")
+            lines.append("x, counts = x[kept], counts[kept]")
+        lines.append(f"family = {candidate.family!r}")
+        lines.append("data = Summary.from_data(family, x, counts)")
+        lines.append("print(mle(family, data).parameters)")
+        if not isinstance(result[state.family], str):
+            a = "" if candidate.is_finite else f", a={_prior_mean(state, candidate)}"
+            lines.append(f"prior = ConjugatePrior(m0={state.m0:g}{a})")
+            lines.append("print(map_estimate(family, data, prior).parameters)")
+        if tested:
+            lines.append(f"print(goodness_of_fit(family, x, counts, resamples={tested.resamples}))")
+        return "\n".join(lines) + "\n"
+
+
+def _prior_mean(state: State, candidate: Candidate) -> list[float] | None:
+    if candidate.is_finite:
+        return None
+    family = candidate.family
+    with np.errstate(all="ignore"):
+        return family.mean(with_moments(family, *state.mean, *state.deviation)).tolist()
+
+
+def _round_guesses(sample: Sample) -> tuple[float, float]:
+    """A prior to start from, of the data's order of size."""
+    if sample.is_text:
+        return 1, 1
+    mean = float(np.average(sample.values, weights=sample.counts))
+    deviation = math.sqrt(np.average((sample.values - mean) ** 2, weights=sample.counts))
+    deviation = float(f"{deviation or abs(mean) or 1:.1g}")
+    rounded = round(mean, -math.floor(math.log10(deviation))) or float(f"{mean:.1g}")
+    return rounded, deviation
+
+
+def _verdict(goodness: Goodness) -> str:
+    as_far = round(goodness.p_value * (goodness.resamples + 1)) - 1
+    meaning = next(words for level, words in _MEANINGS.items() if goodness.p_value <= level)
+    test = (
+        f"Of {goodness.resamples} samples drawn from the MLE, {as_far or 'none'} fit as badly "
+        f"(p = {goodness.p_value:.3f}). {meaning}"
+    )
+    if goodness.overdispersed:
+        return (
+            f"Overdispersed: the variance is {goodness.dispersion:.3g} times the mean, "
+            f"but a Poisson's equals its mean. {test}"
+        )
+    return test
+
+
+def _written(estimate: Estimate | str) -> str:
+    if isinstance(estimate, str):
+        return "–"
+    return ", ".join(f"{name} {_numbers(value)}" for name, value in estimate.parameters.items())
+
+
+def _numbers(value: Any) -> str:
+    if np.ndim(value):
+        return " ".join(f"{p:.3f}" for p in value[:6]) + " …" * (len(value) > 6)
+    return (f"{value:,.0f}" if 1e4 <= abs(value) < 1e12 else f"{value:.4g}").replace("-", "−")
