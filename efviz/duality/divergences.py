@@ -44,7 +44,7 @@ class Divergence(ABC):
         for _ in range(_MAX_ROOT_STEPS):
             ratios = self.ratio(u - shift)
             total = np.atleast_1d(q @ ratios)
-            if abs(total[0] - 1) < 1e-14:
+            if abs(total[0] - 1) < 1e-13:
                 break
             low, high = (shift, high) if total[0] > 1 else (low, shift)
             # h′(total) is nearly linear in Λ, even beside a pole, so Newton's method runs on that.

@@ -11,16 +11,21 @@ from efviz.numerics.arrays import Array, frozen
 from efviz.numerics.matrices import symmetric
 
 
+def _length(v: Array, order: float) -> float:
+    """On short vectors, numpy's `norm` spends most of its time on its options."""
+    return float((v @ v) ** 0.5 if order == 2 else abs(v).sum() if order == 1 else abs(v).max())
+
+
 class Norm(ABC):
     order: float
     dual_order: float
 
     def __call__(self, v: Array) -> float:
-        return float(np.linalg.norm(v, self.order))
+        return _length(v, self.order)
 
     def dual(self, theta: Array) -> float:
         """‖θ‖_*, the largest ⟨θ, v⟩ with ‖v‖ ≤ 1."""
-        return float(np.linalg.norm(theta, self.dual_order))
+        return _length(theta, self.dual_order)
 
     @abstractmethod
     def contact(self, theta: Array, near: Array, epsilon: float) -> Array:

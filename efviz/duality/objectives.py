@@ -84,10 +84,12 @@ class Csiszar(Objective):
         weights = q * divergence.response(ratios)
         shares = weights / weights.sum()
         # Beside a pole of h*, Λ has too few digits. What is missing goes where Λ would send it.
-        p = (q * ratios + (1 - q @ ratios) * shares).clip(0)
+        p = q * ratios + (1 - q @ ratios) * shares
+        np.maximum(p, 0, out=p)
 
         def curvature(A: Array) -> Array:
             centred = A - (A @ shares)[:, np.newaxis]
-            return (centred * weights) @ centred.T
+            centred *= np.sqrt(weights)
+            return centred @ centred.T
 
         return Conjugate(float(q @ divergence.conjugate(scores) + shift + peak), p, curvature)

@@ -42,7 +42,9 @@ def with_l1_penalty(H: Array, c: Array, epsilon: float, start: Array) -> Array:
     for _ in range(20 * len(c) + 20):
         moving = np.flatnonzero(signs)
         best = np.zeros_like(z)
-        best[moving] = np.linalg.solve(H[moving][:, moving], -(c + epsilon * signs)[moving])
+        best[moving] = np.linalg.solve(
+            H.take(moving, 0).take(moving, 1), -(c + epsilon * signs)[moving]
+        )
         crossing = best * signs < 0
         if crossing.any():
             shares = z[crossing] / (z - best)[crossing]

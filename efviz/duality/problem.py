@@ -127,12 +127,14 @@ class Problem:
 
     def steps(self, start: ArrayLike | None = None) -> Iterator[DualStep]:
         """Newton's method on the dual. Each step treats f* as quadratic and ε‖θ‖_* exactly."""
-        here: DualStep | None = self.at(self._checked(0 * self.b if start is None else start))
+        here: DualStep | None = self.at(
+            np.zeros_like(self.b) if start is None else self._checked(start)
+        )
         for _ in range(_MAX_STEPS):
             if here is None:
                 return
             yield here
-            if here.fault <= _FINISHED:
+            if here.fault <= _FINISHED or self._runs_away(here.theta):
                 return
             with np.errstate(all="ignore"):
                 here = self._climbed(here)
@@ -150,6 +152,13 @@ class Problem:
                 fault = residual * max(0, 1 - self.epsilon / (self.norm(residual) or 1))
             share = self._share(fault, conjugate.x)
         return DualStep(theta, float(dual), conjugate, residual, share)
+
+    def _runs_away(self, theta: Array) -> bool:
+        """Whether the dual rises for ever along θ, which proves that no distribution will do."""
+        if self.f.domain != "simplex":
+            return False
+        rate = self.b @ theta - self.epsilon * self.norm.dual(theta) - (theta @ self.A).max()
+        return bool(rate > 0 and rate > TOLERANCE * np.abs(theta) @ self.scales)
 
     def _climbed(self, here: DualStep) -> DualStep | None:
         """Cut Newton's step until the dual rises. None when floating point allows no more."""
