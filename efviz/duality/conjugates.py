@@ -58,7 +58,7 @@ def checked_grid(x: ArrayLike) -> Array:
 
 @dataclass(frozen=True)
 class Pair:
-    """A closed convex function and its conjugate, in closed form. Both may give +∞."""
+    """A convex function and its conjugate, in closed form. Both may give +∞."""
 
     f: Callable[[Array], Array]
     conjugate: Callable[[Array], Array]
@@ -67,8 +67,12 @@ class Pair:
         """Adding ax to f moves f* to the right by a."""
         return Pair(lambda x: self.f(x) + a * x, lambda u: self.conjugate(u - a))
 
+    def interval_dual(self, theta: Array, b: float, epsilon: float) -> Array:
+        """The dual objective of "minimise f(x) subject to |x − b| ≤ ε"."""
+        return b * theta - self.conjugate(theta) - epsilon * np.abs(theta)
+
     def swapped(self) -> "Pair":
-        """f** = f."""
+        """f** = f, provided that f is closed."""
         return Pair(self.conjugate, self.f)
 
 
@@ -86,3 +90,9 @@ PAIRS = {
     "ball": _ABSOLUTE.swapped(),
 }
 """`coin` is the Bernoulli log-partition, with minus the entropy. `ball` is 0 on [−1, 1]."""
+
+JUMP = Pair(
+    lambda x: np.select([x > 0, x == 0], [0.0, 1.0], np.inf),
+    lambda u: np.where(u <= 0, 0.0, np.inf),
+)
+"""Convex but not closed: 0 for x > 0, and 1 at 0. Its conjugate cannot see the jump."""

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from efviz.duality.conjugates import checked_grid, lower_hull
 from efviz.duality.feasibility import Domain
-from efviz.duality.maximum_entropy import maxent
+from efviz.duality.maximum_entropy import entropy, maxent
 from efviz.duality.objectives import Conjugate, Objective
 from efviz.duality.problem import Problem
 from efviz.errors import EfvizError, unknown
@@ -37,8 +37,7 @@ class Density:
     @property
     def entropy(self) -> float:
         """−∫ p log p."""
-        used = self.density[self.density > 0]
-        return float(-used @ np.log(used)) * self.spacing
+        return entropy(self.density) * self.spacing
 
 
 def regularised_density(x: ArrayLike, moments: ArrayLike, *, regulariser: str) -> Density:

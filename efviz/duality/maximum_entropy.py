@@ -35,8 +35,13 @@ class MaxEntFit:
 
     @property
     def entropy(self) -> float:
-        used = self.p[self.p > 0]
-        return float(-used @ np.log(used)) + 0.0
+        return entropy(self.p)
+
+
+def entropy(p: Array) -> float:
+    """H(p) = −Σ p log p."""
+    used = p[p > 0]
+    return float(-used @ np.log(used)) + 0.0
 
 
 def maxent(

@@ -1,0 +1,19 @@
+"""What the pictures of balls and radii share."""
+
+from matplotlib.axes import Axes
+
+from efviz.plots import Polygons, theme
+
+
+def ball_plot(ax: Axes, label: str | None = None) -> Polygons:
+    role = theme.EVIDENCE
+    return Polygons(
+        ax, facecolor=(role.color, 0.4), edgecolor=role.ink, linewidth=0.8, label=label, zorder=1
+    )
+
+
+def plain_log_axis(ax: Axes) -> None:
+    """A logarithmic x axis whose ticks read like a slider's values."""
+    ax.set_xscale("log")
+    ax.xaxis.set_major_formatter("{x:g}")
+    ax.minorticks_off()

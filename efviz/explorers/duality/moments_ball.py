@@ -1,0 +1,123 @@
+"""The slides' example: a ball around noisy moments shrinks θ, and a box sets it to zero."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Annotated
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from efviz.duality import maxent
+from efviz.duality.maximum_entropy import MaxEntFit
+from efviz.duality.norms import NORMS
+from efviz.explorers.base import Explorer
+from efviz.explorers.duality._drawing import ball_plot
+from efviz.numerics.arrays import Array
+from efviz.plots import Band, Curve, Dots, Panel, Region, theme
+from efviz.plots.layout import fill_with_equal_aspect
+from efviz.plots.text import fixed
+from efviz.widgets.settings import Choice, Slider
+from efviz.widgets.targets import Drag, Target
+
+X = np.linspace(-9, 9, 181)
+FEATURES = np.column_stack([X, X**2])
+NORMAL = np.exp(-(X**2) / 2) / np.sqrt(2 * np.pi)
+TARGETS = np.array([0.03, 1.07])
+RADIUS = Slider("radius ε", 0, 0.12, step=0.002)
+RADII = np.array(RADIUS.stops())
+BALLS = {"linf": "ℓ∞, a box", "l2": "ℓ2, round", "l1": "ℓ1, a diamond"}
+_ANGLES = np.linspace(0, 2 * np.pi, 64, endpoint=False)
+
+
+@dataclass(frozen=True)
+class State:
+    epsilon: Annotated[float, RADIUS] = 0.016
+    norm: Annotated[str, Choice("ball", BALLS)] = "linf"
+
+
+def fitted(norm: str, epsilon: float, start: MaxEntFit | None = None) -> MaxEntFit:
+    return maxent(FEATURES, TARGETS, reference=NORMAL, norm=norm, epsilon=epsilon, start=start)
+
+
+class MomentsBall(Explorer[State, MaxEntFit]):
+    title = "A ball around the sample's moments"
+    default = State()
+    panels = (Panel(1.1, stacked_height=310), Panel(1.1), Panel(left=62, stacked_height=220))
+    presets = {"Exact": {"epsilon": 0}, "Round ball": {"norm": "l2", "epsilon": 0.05}}
+
+    def compute(self, state: State) -> MaxEntFit:
+        return fitted(state.norm, state.epsilon)
+
+    def build(self, state: State, axes: Sequence[Axes]) -> None:
+        plane, path, error = axes
+        plane.set(title="Moments", xlabel="E[x]", ylabel="E[x²]")
+        plane.set(xlim=(-0.05, 0.11), ylim=(0.96, 1.15), xticks=[0, 0.05, 0.1])
+        fill_with_equal_aspect(plane)
+        self.ball = ball_plot(plane)
+        self.trail = Curve(plane, role=theme.MAP, linewidth=1)
+        Dots(plane, role=theme.MLE, marker="D", size=8, label="sample").update(*TARGETS)
+        self.moments = Dots(plane, role=theme.MAP, size=11, label="fit")
+        Dots(plane, role=theme.TRUTH, marker="*", size=12, label="q").update(0, 1)
+        plane.legend(loc="upper center", ncols=3, handletextpad=0, columnspacing=0.6)
+        path.set(title="The path of θ", xlabel="radius ε (drag)", xlim=(0, 0.12))
+        path.set(ylim=(-0.003, 0.04), xticks=[0, 0.03, 0.07, 0.1], yticks=[0, 0.01, 0.02, 0.03])
+        self.paths = [
+            Curve(path, role=theme.MESSAGE, linewidth=2.5, label="θ₁, for x"),
+            Curve(path, role=theme.NEGATIVE, linewidth=2.5, label="θ₂, for x²"),
+        ]
+        self.cursor = Curve(path, role=theme.DATA, linewidth=1)
+        self.theta = Dots(path, role=theme.TRUTH, size=8, clip_on=False)
+        path.legend(loc="upper right")
+        self.handle = Region.whole(path)
+        error.set(title="Fit minus true density", xlabel="x", xlim=(-4, 4), ylim=(-0.017, 0.017))
+        error.set_yticks([-0.01, 0, 0.01])
+        exact = _error(fitted("linf", 0))
+        error.plot(X, exact, color=theme.MLE.color, linestyle=theme.MLE.dashes, label="ε = 0")
+        error.legend(loc="upper left")
+        self.area, self.error = Band(error, role=theme.MAP), Curve(error, role=theme.MAP)
+
+    def draw(self, state: State, result: MaxEntFit) -> None:
+        thetas, moments = _path(state.norm)
+        self.ball.update([TARGETS + state.epsilon * _unit_ball(state.norm)])
+        self.trail.update(*moments.T)
+        self.moments.update(*result.moments)
+        for curve, theta in zip(self.paths, thetas.T, strict=True):
+            curve.update(RADII, theta)
+        self.cursor.update([state.epsilon] * 2, [-1, 0.03])
+        self.theta.update([state.epsilon] * 2, result.theta)
+        self.area.update(X, 0, _error(result))
+        self.error.update(X, _error(result))
+
+    def targets(self, state: State, result: MaxEntFit) -> Iterator[Target]:
+        at, step = (state.epsilon, 0), (RADIUS.step, 0)
+        yield Drag("Radius", self.handle, lambda x, y: {"epsilon": RADIUS.nearest(x)}, at, step)
+
+    def caption(self, state: State, result: MaxEntFit) -> str:
+        zero = np.abs(result.theta) < 1e-12
+        if zero.all():
+            return "The ball holds the moments of q. So θ = 0, and the fit is q: the true density."
+        theta = ", ".join(
+            "0" if z else fixed(t, 4) for t, z in zip(result.theta, zero, strict=True)
+        )
+        mean, second = (fixed(each, 3) for each in result.moments)
+        dropped = " The first feature has dropped out." * bool(zero[0])
+        return f"θ = ({theta}). The fit has E[x] = {mean} and E[x²] = {second}.{dropped}"
+
+
+def _error(fit: MaxEntFit) -> Array:
+    return fit.p / (X[1] - X[0]) - NORMAL
+
+
+@cache
+def _unit_ball(norm: str) -> Array:
+    directions = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+    return np.array([each / NORMS[norm](each) for each in directions])
+
+
+@cache
+def _path(norm: str) -> tuple[Array, Array]:
+    fits = [fitted(norm, 0)]
+    for epsilon in RADII[1:]:
+        fits.append(fitted(norm, epsilon, fits[-1]) if fits[-1].theta.any() else fits[-1])
+    return np.array([fit.theta for fit in fits]), np.array([fit.moments for fit in fits])
