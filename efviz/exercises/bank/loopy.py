@@ -12,7 +12,7 @@ from efviz.explorers.graphical.loopy_four import FourSpins, State
 from efviz.inference.ihler import IhlerBound, strength
 from efviz.numerics.arrays import Array
 
-_STRENGTH = strength(np.log([[3.0, 2], [2, 3]]))
+_STRENGTH = strength(np.log([[3.0, 2.0], [2.0, 3.0]]))
 _CROSS = [(0, neighbour) for neighbour in range(1, 5)]
 _IHLERS_SUM = IhlerBound(_CROSS, [_STRENGTH] * len(_CROSS)).contraction
 _DAMPING_STEP = 0.05

@@ -67,7 +67,7 @@ class InverseDensities(Explorer[State, list[Density]]):
         rows = (table * [1, 1, -1]).argmin(axis=0)
         self.best.update(rectangles(columns - 0.47, rows - 0.35, columns + 0.47, rows + 0.35))
         cells = [(column, row) for row in columns for column in columns]
-        self.numbers.show(cells, [fixed(value, 4) for value in table.flat])
+        self.numbers.show(cells, [fixed(value, 4) for value in table.ravel().tolist()])
 
     def caption(self, state: State, result: list[Density]) -> str:
         peaks = [fixed(each.density.max(), 3) for each in result]

@@ -102,7 +102,8 @@ class MaxentFeasible(Explorer[State, Outcome]):
         if result.fit is None:
             return (
                 "Outside: no distribution has these moments, and the dual falls without end. The "
-                f"smallest round ball that reaches one has radius ε = {result.smallest_epsilon:.3f}."
+                "smallest round ball that reaches one has radius "
+                f"ε = {result.smallest_epsilon:.3f}."
             )
         if result.fit.on_edge:
             return (

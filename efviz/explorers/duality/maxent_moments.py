@@ -1,6 +1,6 @@
 """Choosing the moments is choosing the exponential family."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Annotated
@@ -23,8 +23,13 @@ X = np.arange(SPACING / 2, END, SPACING)
 SHOWN = X < 9
 BINS = np.linspace(0, 9, 28)
 FLOOR = 1e-6
-FEATURES = {"x": lambda x: x, "x²": np.square, "log x": np.log}
-FEATURES |= {"x³": lambda x: x**3, "x⁴": lambda x: x**4}
+FEATURES: dict[str, Callable[[Array], Array]] = {
+    "x": lambda x: x,
+    "x²": np.square,
+    "log x": np.log,
+    "x³": lambda x: x**3,
+    "x⁴": lambda x: x**4,
+}
 NAMED: dict[tuple[str, ...], tuple[str, ExponentialFamily]] = {
     ("x",): ("exponential", Exponential()),
     ("x", "x²"): ("normal", Normal()),

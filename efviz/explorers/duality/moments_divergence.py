@@ -62,9 +62,9 @@ class MomentsDivergence(Explorer[State, Densities]):
         h, conjugate, linear, logarithmic = axes
         h.set(title="h(ξ)", xlabel="ratio ξ = p/q", xlim=(0, 3), ylim=(-1.5, 4))
         conjugate.set(title="h*(u)", xlabel="u", xlim=(-4, 3), ylim=(-3, 4))
-        grey = {"color": theme.DATA.color, "linewidth": 1.2}
-        h.plot(RATIOS, DIVERGENCES["kl"].h(RATIOS), **grey)
-        conjugate.plot(SCORES, DIVERGENCES["kl"].conjugate(SCORES), **grey)
+        grey = theme.DATA.color
+        h.plot(RATIOS, DIVERGENCES["kl"].h(RATIOS), color=grey, linewidth=1.2)
+        conjugate.plot(SCORES, DIVERGENCES["kl"].conjugate(SCORES), color=grey, linewidth=1.2)
         self.h, self.conjugate = (Curve(ax, role=theme.MAP, linewidth=2.5) for ax in axes[:2])
         linear.set(title="Density", xlabel="x", xlim=(-6.2, 6.2), ylim=(0, 1))
         logarithmic.set(title="Tails, on a log scale", xlabel="x", xlim=(-6.2, 6.2))

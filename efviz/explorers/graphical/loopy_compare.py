@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -18,7 +18,11 @@ from efviz.plots.text import fixed, listed
 from efviz.widgets.settings import Seed
 
 METHODS = {"loopy": "loopy", "trw": "trees", "logdet": "log-det", "gibbs": "sampling"}
-OPTIONS = {"loopy": {"tolerance": 1e-6}, "trw": {"tolerance": 1e-7}, "logdet": {}}
+OPTIONS: dict[str, dict[str, Any]] = {
+    "loopy": {"tolerance": 1e-6},
+    "trw": {"tolerance": 1e-7},
+    "logdet": {},
+}
 SWEEPS = 200
 
 
