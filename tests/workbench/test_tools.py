@@ -267,7 +267,7 @@ def test_loopy_messages_are_too_sure_on_the_grid_and_say_that_they_are_approxima
 
 def test_impossible_evidence_shows_no_numbers_and_can_be_taken_back(tools):
     tool = trying(tools["network"], "Chest clinic")
-    click(tool.view, "cancer = yes")
+    click(tool.view, "lung cancer = yes")
     click(tool.view, "either = no")
     assert "impossible" in caption(tool)
     assert set(tool.view.finding._cards._numbers.texts) == {"", "✓ seen"}
