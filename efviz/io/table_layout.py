@@ -13,8 +13,17 @@ from efviz.io.table_rows import MAX_PREAMBLE, Rows, check_size, quoted
 
 _SAMPLE = 100
 _TOTAL = re.compile(
-    r"(grand )?(totals?|totale|sum|summe|suma|somme|gesamt|mean|average|合计|合計|итого):?", re.I
+    r"((grand |sub-?)?totals?|totale|sum|summe|suma|somme|gesamt|合计|合計|итого|mean|average|avg"
+    r"|mittelwert|durchschnitt|moyenne|promedio)( \(.*\))?:?",
+    re.IGNORECASE,
 )
+_STATISTIC = re.compile(
+    r"(s\.?[de]\.?|st(an)?d(ard)?\.? ?(dev(iation)?|error)?\.?|stdev|var(iance)?|median|count|n"
+    r"|m(in|ax)(imum)?):?",
+    re.IGNORECASE,
+)
+"""These count only under a total, since Max may be a student."""
+_FOOTNOTE = re.compile(r"\*|(notes?|sources?|quelle|fuente) ?:", re.IGNORECASE)
 _UNIT = re.compile(r"[(\[].*[)\]]|[-%$€£]|°[CF]?|(k|c|m|µ)?(m|g|s|l)|min|h|years|EUR|USD|units?")
 _HAS_NUMBER = re.compile(r"(?<![^\s<>~≈])[+−-]?(\d|∞|inf(inity)?$)", re.IGNORECASE)
 
@@ -29,26 +38,27 @@ def body_of(rows: Rows, header: bool | None, notes: list[str]) -> Body:
     if not rows.cells:
         raise FileError("The table is empty.")
     cells, lines = rows.cells, rows.lines
-    if len(cells) == 1 and all(is_number(cell) or is_missing(cell) for cell in cells[0]):
-        notes.append("The one row of numbers was read as a column.")
+    if len(cells) == 1 and _is_list(cells[0]):
+        notes.append("The one row was read as a column.")
         cells, lines, header = [[cell] for cell in cells[0]], lines * len(cells[0]), False
     check_size(0, max(map(len, cells)))
     numeric = _numeric_columns(cells)
     top, first = _header_and_first_row(cells[: MAX_PREAMBLE + 1], lines, numeric, header)
-    left_out = [(i, "above the data") for i in range(first) if i != top]
-    last = len(cells)
-    while last > first + 1 and (why := _why_not_data(cells[last - 1], numeric, len(cells[first]))):
-        last -= 1
-        left_out.append((last, why))
-    comments = {i for i in range(first, last) if numeric and cells[i][0].startswith("# ")}
-    left_out += [(i, "as a comment") for i in comments]
-    notes += _left_out_notes(sorted(left_out), rows)
-    kept = [i for i in range(first, last) if i not in comments]
+    left_out = {i: "above the data" for i in range(first) if i != top}
+    if numeric:
+        left_out |= _footer(cells, lines, first, numeric) | _strays(cells, top, first, numeric)
+    notes += _left_out_notes(left_out, rows)
+    kept = [i for i in range(first, len(cells)) if i not in left_out]
     if not kept:
         raise FileError("There is a header, but no row of data under it.", lines[top or 0])
     if top is None and header is None:
         notes.append("No header was found, so the columns are numbered.")
+    elif not numeric and header is None:
+        notes.append(f"Line {lines[first - 1]} was taken as the header.")
     data, lines = [cells[i] for i in kept], [lines[i] for i in kept]
+    if numeric and (totals := set(filter(_TOTAL.fullmatch, {row[0] for row in data}))):
+        line, row = next(each for each in zip(lines, data, strict=True) if each[1][0] in totals)
+        notes.append(f"Line {line} was kept, but {quoted(row[0])} looks like a total. Check it.")
     if empty_rows := sum(lines[0] < line < lines[-1] for line in rows.empty_lines):
         notes.append(
             f"{empty_rows:,} empty {'row was' if empty_rows == 1 else 'rows were'} left out."
@@ -60,6 +70,12 @@ def body_of(rows: Rows, header: bool | None, notes: list[str]) -> Body:
     if empty := [quoted(name) for name in names if name and name not in dict(filled)]:
         notes.append(f"Left out for having no values: {', '.join(empty[:10])}.")
     return Body(_distinctly_named(filled, notes), lines)
+
+
+def _is_list(row: list[str]) -> bool:
+    """Numbers, or words that come again, as no header's do."""
+    check_size(len(row), 1)
+    return 2 * len(set(row)) <= len(row) or not any(map(_is_word, row))
 
 
 def _numeric_columns(cells: list[list[str]]) -> list[int]:
@@ -151,18 +167,45 @@ def _are_numbered_names(row: list[str], below: list[list[str]]) -> bool:
     return run[0] == 0 and len(run) >= len(row) - 1 and not any(map(str.isdecimal, later))
 
 
-def _why_not_data(row: list[str], numeric: list[int], width: int) -> str:
-    label = next(cell for cell in row if cell)
-    if numeric and _TOTAL.fullmatch(label):
-        return "as a total"
-    is_remark = len(row) == 1 < width and _is_word(label) and (0 in numeric or " " in label)
-    return "below the data" if numeric and is_remark else ""
+def _footer(
+    cells: list[list[str]], lines: list[int], first: int, numeric: list[int]
+) -> dict[int, str]:
+    """The totals and footnotes under the data, each with its reason for being left out."""
+    footer: dict[int, str] = {}
+    statistics: list[int] = []
+    for i in range(len(cells) - 1, first, -1):
+        row, label = cells[i], next(cell for cell in cells[i] if cell)
+        is_apart = lines[i] > lines[i - 1] + 1 or bool(_FOOTNOTE.match(label))
+        is_short = len(row) == 1 < len(cells[first]) and (0 in numeric or " " in label)
+        if _TOTAL.fullmatch(label):
+            footer |= dict.fromkeys([i, *statistics], "as a total")
+        elif _STATISTIC.fullmatch(label):
+            statistics.append(i)
+        elif _is_word(label) and (is_short or (is_apart and not any(map(is_number, row)))):
+            footer[i] = "below the data"
+        else:
+            break
+    return footer
 
 
-def _left_out_notes(left_out: list[tuple[int, str]], rows: Rows) -> list[str]:
+def _strays(
+    cells: list[list[str]], top: int | None, first: int, numeric: list[int]
+) -> dict[int, str]:
+    """Comments among the data, and the header again where two files were joined."""
+    strays, header = {}, None if top is None else cells[top]
+    for i, row in enumerate(cells[first:], start=first):
+        if row == header and any(map(_is_word, row)):
+            strays[i] = "as a repeat of the header"
+        # Among names, "#1" may be one.
+        elif row[0].startswith("#" if 0 in numeric or len(row) == 1 else "# ") and _is_word(row[0]):
+            strays[i] = "as a comment"
+    return strays
+
+
+def _left_out_notes(left_out: dict[int, str], rows: Rows) -> list[str]:
     notes = []
-    for why, count in Counter(why for _, why in left_out).items():
-        i = next(i for i, each in left_out if each == why)
+    for why, count in Counter(left_out.values()).items():
+        i = min(i for i, each in left_out.items() if each == why)
         which = "1 line was left out" if count == 1 else f"{count:,} lines were left out"
         start = f"{'from ' * (count > 1)}line {rows.lines[i]}"
         notes.append(f"{which} {why} ({start}: {quoted(' '.join(rows.cells[i]))}).")
@@ -193,8 +236,8 @@ def _names(
 
 
 def _are_row_names(cells: list[str]) -> bool:
-    """R writes no name above its row names, which count from 1 or are distinct words."""
-    if all(cell == str(i) for i, cell in enumerate(cells, start=1)):
+    """R and pandas write no name above their row names, which count up or are distinct words."""
+    if all(cell == str(i) for i, cell in enumerate(cells, start=int(cells[0] != "0"))):
         return True
     return len(set(cells)) == len(cells) and all(map(_is_word, cells))
 

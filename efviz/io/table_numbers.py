@@ -16,27 +16,12 @@ from efviz.numerics.arrays import Array
 
 Mark = Literal[".", ","]
 
-_MISSING = frozenset(
-    {
-        "",
-        "na",
-        "n/a",
-        "n.a.",
-        "<na>",
-        "nan",
-        "null",
-        "none",
-        "missing",
-        "-",
-        "--",
-        "–",
-        "—",
-        "?",
-        ".",
-    }
-)
+MISSING_TEXT = frozenset({"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"})
+"""Among words, "none" and "?" may be answers."""
+_MISSING = MISSING_TEXT | {"", "na", "n.a.", "<na>", "none", "missing", "--", *"-–—?."}
 _SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]?")
-_SIGNS = str.maketrans({"−": "-", "–": "-", "’": "'", "$": "", "€": "", "£": "", "¥": ""})
+_SIGNS = str.maketrans("−–’", "--'", "$€£¥\u200b\u200e\u200f\ufeff")
+"""Currencies go, and so do the unseen marks that come with text from a web page."""
 _NEGATED = re.compile(r"\((.+)\)|(.+)-")
 _BLOCK = 200
 _USUAL_GAPS = frozenset({"", "NA", "NaN"})

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from efviz.io.source import FileError
 
-MAX_BYTES = 20_000_000
 MAX_ROWS = 500_000
 MAX_COLUMNS = 1_000
 MAX_CELLS = 5_000_000
@@ -53,10 +52,6 @@ def check_size(rows: int, columns: int) -> None:
     ):
         if count > limit:
             raise FileError(f"The table has more than {limit:,} {what}, which is the limit.")
-
-
-def too_many_bytes() -> FileError:
-    return FileError(f"The file is larger than {MAX_BYTES // 10**6} MB, which is the limit.")
 
 
 def quoted(cell: str) -> str:

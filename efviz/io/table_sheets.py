@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
+from itertools import repeat
 from typing import Any
 
 from efviz.errors import EfvizError, unknown
@@ -21,7 +22,7 @@ def is_workbook(data: bytes) -> bool:
 
 
 def rows_of_workbook(
-    data: bytes, sheet: str | None, notes: list[str]
+    data: bytes, sheet: str | None, decimal: str, notes: list[str]
 ) -> tuple[Rows, tuple[str, ...]]:
     """The rows of `sheet`, or of the first visible one with data, and the sheets' names."""
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
@@ -38,7 +39,7 @@ def rows_of_workbook(
             sheet = _first_with_data(book, visible)
             if len(visible) > 1:
                 notes.append(f"Of {len(visible)} sheets, {quoted(sheet)} was read.")
-        return gathered(_numbered(book.get_sheet_by_name(sheet))), tuple(visible)
+        return gathered(_numbered(book.get_sheet_by_name(sheet), decimal)), tuple(visible)
     except EfvizError:
         raise
     except BaseException as error:
@@ -83,14 +84,14 @@ def _column_number(letters: bytes) -> int:
     return sum((code - 64) * 26**place for place, code in enumerate(letters.upper()[::-1]))
 
 
-def _numbered(sheet: Any) -> Iterator[tuple[int, Iterator[str]]]:
+def _numbered(sheet: Any, decimal: str) -> Iterator[tuple[int, Iterator[str]]]:
     for line, row in enumerate(sheet.to_python(skip_empty_area=False), start=1):
-        yield line, map(_as_text, row)
+        yield line, map(_as_text, row, repeat(decimal))
 
 
-def _as_text(cell: object) -> str:
+def _as_text(cell: object, decimal: str) -> str:
     if not isinstance(cell, float):
         return str(cell)
-    text = repr(cell).removesuffix(".0")
+    text = repr(cell).removesuffix(".0").replace(".", decimal)
     # A fourth decimal keeps 1.234 from passing for a thousand.
-    return f"{text}0" if text[-4:-3] == "." and "e" not in text else text
+    return f"{text}0" if text[-4:-3] == decimal and "e" not in text else text

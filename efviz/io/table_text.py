@@ -5,71 +5,73 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 
 from efviz.io.source import FileError
 from efviz.io.table_numbers import SAY_THE_MARK, Mark, is_number
 from efviz.io.table_rows import Rows, gathered, quoted
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
-"""On a few short names, a wider search takes Spanish for Chinese."""
-_OTHER_FORMATS = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"\x1f\x8b", b"{\\rtf", b"<?xml", b"<!DOC")
+_OTHER_FORMATS = re.compile(
+    r"""\s*({\\rtf|<(\?xml|!doctype|html|table)|@relation|(\[\s*)?{\s*")""", re.IGNORECASE
+)
 _NOT_A_TABLE = "This is not a table. Give CSV, TSV, plain text or xlsx."
-_SEPARATORS = "\t;|, "
+_SEPARATORS = "\t;|,， "
 _SAMPLE_LINES = 200
 _SAMPLE_CELLS = 40
 _CONTROLS = re.compile(r"[\x01-\x08\x0e-\x19]")
-_DECORATION = re.compile(r"^(?:```.*|(?=.*\|)(?=.*---)[ |:-]+)$", re.MULTILINE)
-"""Markdown's code fences, and its rule under a table's header."""
+_DECORATION = re.compile(r"^(?:```.*|(?=.*[|+])(?=.*---)[ |:+-]+)$", re.MULTILINE)
+"""Markdown's code fences, and the rules that it and databases draw across a table."""
+_LIST = re.compile(r"\s*(?:\[|c\()([^][()]*+)[])]\s*")
+"""As Python, numpy and R write a vector."""
+_GAP = re.compile(r" {2,}")
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\n')
 _ONE_COMMA = re.compile(r"[+−-]?\d[\d.\xa0\u202f]*(,\d+)?([eE][+-]?\d+)?")
 
 
-def decoded(data: bytes, encoding: str | None, notes: list[str]) -> str:
-    from charset_normalizer import from_bytes
-
-    if data.startswith(_OTHER_FORMATS):
-        raise FileError(_NOT_A_TABLE)
-    if encoding is not None:
-        try:
-            return data.decode(encoding)
-        except (LookupError, ValueError, TypeError):
-            raise FileError(f"The file cannot be read with the encoding {encoding!r}.") from None
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10).best()
-    if match is None:
-        raise FileError("This is not an xlsx file, or text in a usual encoding. Save it as UTF-8.")
-    if match.encoding == "cp1252" and not data.isascii():
-        notes.append("The file is not Unicode, so its encoding was taken to be Western European.")
-    return str(match)
-
-
 def rows_of_text(text: str, decimal: Mark | None) -> Rows:
-    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    text = text.replace("\0", "").rstrip("\x1a")
-    if _CONTROLS.search(text, 0, 4096):
+    if _OTHER_FORMATS.match(text) or _CONTROLS.search(text, 0, 4096):
         raise FileError(_NOT_A_TABLE)
+    if listed := _LIST.fullmatch(text):
+        text = " ".join(listed[1].split())
     if "```" in text or "---" in text:
         text = _DECORATION.sub("", text)
     if declared := _SEPARATOR_LINE.match(text):
         separator, text = declared[1], text[declared.end() - 1 :]
     else:
         filled = ((n, line) for n, line in enumerate(io.StringIO(text), 1) if line.strip())
-        separator = _separator(dict(islice(filled, _SAMPLE_LINES)), decimal)
-    return gathered(_split(io.StringIO(text), separator), separator)
-
-
-def _split(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
+        sample = dict(islice(filled, _SAMPLE_LINES))
+        separator = _separator(sample, decimal)
+        if separator == " " and _is_aligned(sample.values()):
+            separator = "\t"
+            text = "\n".join(_GAP.sub("\t", line.strip()) for line in text.split("\n"))
     if separator == " ":
-        lines = (line.replace("\t", " ") for line in lines)
-    reader = csv.reader(lines, delimiter=separator or "\0", skipinitialspace=True, strict=True)
-    line = 1
+        text = text.replace("\t", " ")
+    # With an empty line at the end, a quote that is left open always spans two lines.
+    return gathered(_split(io.StringIO(f"{text}\n\n").readlines(), separator), separator)
+
+
+def _split(lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Text may follow a closing quote, unless the quote ran over lines and may have taken rows."""
+    rows_of = partial(csv.reader, delimiter=separator or "\0", skipinitialspace=True)
+    reader, line = rows_of(lines), 1
     try:
         for row in reader:
+            if reader.line_num > line:
+                next(rows_of(lines[line - 1 : reader.line_num], strict=True))
             yield line, row
             line = reader.line_num + 1
     except (csv.Error, ValueError) as error:
         reason = "A cell is too long, or a quote" if "limit" in str(error) else "A quote"
         raise FileError(f'{reason} (") is not closed at the end of its cell.', line) from None
+
+
+def _is_aligned(lines: Iterable[str]) -> bool:
+    """Whether wide gaps part the columns, so that single spaces are inside cells."""
+    header, *rows = (_GAP.split(line.strip()) for line in lines)
+    widths = {len(row) for row in rows}
+    has_words = any(" " in cell and not is_number(cell.split()[0]) for cell in chain(header, *rows))
+    return has_words and len(header) > 1 and widths in ({len(header)}, {len(header) + 1})
 
 
 def _separator(sample: dict[int, str], decimal: Mark | None) -> str:
@@ -95,7 +97,9 @@ def _score(lines: Iterable[str], separator: str) -> float:
     ((usual, count),) = widths.most_common(1)
     cells = [cell.strip() for row in rows if len(row) == usual for cell in row[:_SAMPLE_CELLS]]
     numbers = sum(map(is_number, cells)) / sum(map(bool, cells), 1e-9)
-    if separator == " " and (not numbers or _spaces_are_in_numbers(rows[len(rows) // 2 :])):
+    if separator == " " and (
+        (not numbers and len(rows) > 1) or _spaces_are_in_numbers(rows[len(rows) // 2 :])
+    ):
         return 0
     return count / len(rows) + round(numbers, 6)
 
@@ -108,7 +112,7 @@ def _spaces_are_in_numbers(rows: list[list[str]]) -> bool:
 
 def _commas_are_in_numbers(sample: dict[int, str], decimal: Mark | None) -> bool:
     """Whether lines like 1,5 hold one number each, and not two."""
-    lines = {n: line.strip() for n, line in sample.items()}
+    lines = {n: line.strip() for n, line in sample.items() if "," in line or line[0] != "#"}
     numeric = [n for n, line in lines.items() if _ONE_COMMA.fullmatch(line)]
     if not numeric or 2 * len(numeric) < sum(n >= numeric[0] for n in lines):
         return False

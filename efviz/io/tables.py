@@ -1,21 +1,19 @@
 """Tables as people save them. Each guess leaves a note, and a toss-up is refused."""
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from unicodedata import normalize
 
 import numpy as np
 
 from efviz.errors import EfvizError, unknown
 from efviz.io import table_numbers as numbers
-from efviz.io.source import FileError, Source
+from efviz.io.source import FileError, Source, contents, text_of
 from efviz.io.table_layout import Body, body_of
 from efviz.io.table_numbers import Mark
-from efviz.io.table_rows import MAX_BYTES, quoted, too_many_bytes
+from efviz.io.table_rows import quoted
 from efviz.io.table_sheets import is_workbook, rows_of_workbook
-from efviz.io.table_text import decoded, rows_of_text
+from efviz.io.table_text import rows_of_text
 from efviz.numerics.arrays import Array, frozen
 
 Column = Array | tuple[str, ...]
@@ -72,47 +70,25 @@ def read_table(
         raise unknown("decimal mark", decimal, ".,")
     if not isinstance(header, bool | None):
         raise EfvizError(f"header is True, False or None, got {header!r}.")
-    data = _contents(source)
+    data = contents(source, limited=True)
     notes: list[str] = []
     sheets: tuple[str, ...] = ()
     if isinstance(data, bytes) and is_workbook(data):
-        rows, sheets = rows_of_workbook(data, sheet, notes)
+        rows, sheets = rows_of_workbook(data, sheet, decimal or ".", notes)
     else:
-        text = data if isinstance(data, str) else decoded(data, encoding, notes)
-        rows = rows_of_text(text, decimal)
+        rows = rows_of_text(text_of(data, encoding, notes), decimal)
     body = body_of(rows, header, notes)
     marks = _decimal_marks(body, decimal, rows.separator, notes)
     columns: dict[str, Column] = {
         name: _numbers(name, cells, marks[name], body.lines, notes)
         if name in marks
-        else tuple(normalize("NFC", cell) for cell in cells)
+        else _words(name, cells, notes)
         for name, cells in body.columns.items()
     }
-    if _ends_in_sums([column for column in columns.values() if isinstance(column, np.ndarray)]):
+    if _ends_in_totals([*columns.values()]):
         notes.append(f"1 line was left out as a total (line {body.lines[-1]}).")
         columns = {name: column[:-1] for name, column in columns.items()}
     return Table(columns, tuple(notes), sheets)
-
-
-def _contents(source: Source) -> str | bytes:
-    """Never more than the limit is read."""
-    if not isinstance(source, str | os.PathLike) and not hasattr(source, "read"):
-        raise FileError(f"Give a path or an open file, got {type(source).__name__}.")
-    if isinstance(source, str) and "\n" in source:
-        raise FileError("This looks like a table, and not a path. Wrap it in io.StringIO.")
-    data: str | bytes
-    try:
-        if isinstance(source, str | os.PathLike):
-            with Path(source).open("rb") as file:
-                data = file.read(MAX_BYTES + 1)
-        else:
-            data = source.read(MAX_BYTES + 1)
-    except (OSError, ValueError) as error:
-        reason = getattr(error, "strerror", None) or error
-        raise FileError(f"Cannot read {str(source)[:200]!r}: {reason}.") from None
-    if len(data) > MAX_BYTES:
-        raise too_many_bytes()
-    return data
 
 
 def _is_numeric(cells: Sequence[str]) -> bool:
@@ -178,10 +154,20 @@ def _numbers(
     return frozen(values)
 
 
-def _ends_in_sums(columns: list[Array]) -> bool:
-    """Whether the last row is a total without a label. In one column that could be chance."""
-    summed = [column for column in columns if not np.isnan(column[-1])]
-    if len(summed) < 2 or any(np.count_nonzero(column) < 4 for column in summed):
+def _words(name: str, cells: Sequence[str], notes: list[str]) -> tuple[str, ...]:
+    if gaps := numbers.MISSING_TEXT.intersection(cells):
+        notes.append(f"In {quoted(name)}, {quoted(min(gaps))} was taken as missing.")
+    return tuple("" if cell in gaps else normalize("NFC", cell) for cell in cells)
+
+
+def _ends_in_totals(columns: list[Column]) -> bool:
+    """Whether the last row holds sums or means, with no word to say so. One could be chance."""
+    summed = [c for c in columns if isinstance(c, np.ndarray) and not np.isnan(c[-1])]
+    is_nameless = any(isinstance(c, tuple) and not c[-1] and all(c[:-1]) for c in columns)
+    if len(summed) + is_nameless < 2 or any(np.sum(np.abs(c[:-1]) > 0) < 3 for c in summed):
         return False
     with np.errstate(over="ignore", invalid="ignore"):
-        return all(np.isclose(np.nansum(c[:-1]), c[-1], rtol=1e-9, atol=0) for c in summed)
+        return any(
+            all(np.isclose(total(c[:-1]), c[-1], rtol=1e-9, atol=0) for c in summed)
+            for total in ((np.nansum, np.nanmean) if is_nameless else (np.nansum,))
+        )

@@ -12,7 +12,7 @@ import ipywidgets
 from efviz.errors import EfvizError
 from efviz.explorers.base import Explorer, Result, State
 from efviz.explorers.view import View
-from efviz.io.table_rows import MAX_BYTES
+from efviz.io.source import MAX_BYTES
 from efviz.plots import files
 from efviz.spreadsheet import as_csv
 from efviz.widgets.inbox import Inbox

@@ -1,3 +1,4 @@
+import gzip
 import io
 import pickle
 import random
@@ -10,6 +11,7 @@ from numpy.testing import assert_allclose
 from efviz import EfvizError
 from efviz.inference import infer
 from efviz.io import read_evidence, read_network
+from efviz.io.source import MAX_BYTES
 from tests.references import assert_matches, cases
 
 BIF = """network lawn {
@@ -166,9 +168,31 @@ def test_a_fault_is_refused_with_its_line(text, old, new, line, cause):
     assert pickle.loads(pickle.dumps(refusal)).line == line
 
 
-def test_other_encodings_are_refused_with_the_cure():
-    refusal = refusal_of(read_network, io.BytesIO(BIF.replace("hose", "météo").encode("latin-1")))
-    assert (refusal.line, "UTF-8" in str(refusal)) == (6, True)
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_files_from_windows_and_packed_files(encoding, pack):
+    def file(text):
+        return io.BytesIO(pack(text.replace("\n", "\r\n").encode(encoding)))
+
+    network = read_network(file(BIF.replace("hose", "météo")))
+    assert read_evidence(file("1\n1 0\n"), network) == {"météo": "off"}
+
+
+def test_accents_are_joined_to_their_letters():
+    assert "météo" in read(BIF.replace("hose", "me\u0301te\u0301o")).variables
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"network \x81 {}", "Save it as UTF-8"),
+        (gzip.compress(BIF.encode())[:40], "damaged"),
+        (gzip.compress(b" " * (MAX_BYTES + 1), 1), "unpacks to over 20 MB"),
+    ],
+    ids=["encoding", "cut short", "too large"],
+)
+def test_bytes_that_give_no_text_are_refused(data, cause):
+    assert cause in str(refusal_of(read_network, io.BytesIO(data)))
 
 
 @pytest.mark.parametrize("body", ["default 1 0;", "table 1 0;", ""])

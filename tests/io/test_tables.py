@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 from efviz import EfvizError
 from efviz.io import read_table
-from efviz.io.table_rows import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_ROWS
+from efviz.io.source import MAX_BYTES
+from efviz.io.table_rows import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
 from tests.references import cases
 
 NAN = float("nan")
@@ -53,6 +54,14 @@ SAVED = {
     "units": f"{HEAD}\n,cm,-\n{BODY}",
     "total": CLEAN + "Total,1262.125,1215\n",
     "footnote": CLEAN + "\nSource: our class\n",
+    "mean and spread": CLEAN + "Mean,315.53,303.75\nStd dev,629.8,597.5\nMax,1260.25,1200\n",
+    "total with no label": CLEAN + ",1262.125,1215\n",
+    "footnote with commas": CLEAN + "Note: weighed by Ann, Bo, Cy, and Di\n",
+    "two files joined": CLEAN.replace("Ann", f"{HEAD}\nAnn"),
+    "space after a quote": CLEAN.replace("Ann", '"Ann" '),
+    "unseen marks": CLEAN.replace("1200", "\u200e1200\u200b"),
+    "Chinese commas": CLEAN.replace(",", "，"),
+    "a database's rules": "+---+---+\n" + CLEAN.replace(",", "|").replace("\n", "\n+---+---+\n"),
     "Markdown": "```\n|name|größe|n|\n|:--|---|--:|\n"
     + "".join(f"| {line.replace(',', ' | ')} |\n" for line in BODY.splitlines())
     + "```",
@@ -105,6 +114,13 @@ def test_encodings(encoding):
     assert_holds(read(EUROPEAN.encode(encoding)), VALUES)
 
 
+@pytest.mark.parametrize("name", ["1×10³", "'a'", "±µ°", "x\u200b", "身高", "€"])
+@pytest.mark.parametrize("end", ["", "\n"])
+def test_utf8_is_never_taken_for_another_encoding(name, end):
+    table = read(f"{name} x,b\n1,2\n3,5{end}")
+    assert (table.columns, table.notes) == ([f"{name} x", "b"], ())
+
+
 def test_a_legacy_encoding_is_noted_and_can_be_named():
     data = "рост;вес\n1;2\n3;5\n".encode("cp1251")
     assert "Western European" in read(data).notes[0]
@@ -129,7 +145,11 @@ def test_a_legacy_encoding_is_noted_and_can_be_named():
         ("a,b\nNA,1\n2,\n3,#DIV/0!\n", {"a": [NAN, 2, 3], "b": [1, NAN, NAN]}, None),
         ("p\n12%\n50 %\n", {"p": [0.12, 0.5]}, "divided by 100"),
         ("H\nT\nH\n", {"column 1": [*"HTH"]}, "No header"),
-        ("city\nNew York\nLos Angeles\n", {"city": ["New York", "Los Angeles"]}, None),
+        (
+            "city\nNew York\nLos Angeles\n",
+            {"city": ["New York", "Los Angeles"]},
+            "taken as the header",
+        ),
         ("a,a\n1,2\n3,5\n", {"a": [1, 3], "a (2)": [2, 5]}, "second column"),
         ('"x" "y"\n"1" 5 6\n"2" 7 9\n', {"row": [1, 2], "x": [5, 7], "y": [6, 9]}, "row names"),
         (",x\n0,5\n1,7\n", {"column 1": [0, 1], "x": [5, 7]}, None),
@@ -139,6 +159,18 @@ def test_a_legacy_encoding_is_noted_and_can_be_named():
             "d;x\n01.02.2024;1,5\n2.2.2024;2\n",
             {"d": ["01.02.2024", "2.2.2024"], "x": [1.5, 2]},
             None,
+        ),
+        ("[3, 1,\n 4]", {"column 1": [3, 1, 4]}, "read as a column"),
+        ("H T T H", {"column 1": [*"HTTH"]}, "read as a column"),
+        ("body mass  age\n60  17\n70  18\n", {"body mass": [60, 70], "age": [17, 18]}, None),
+        ("  x y\n0 5 6\n1 7 9\n", {"row": [0, 1], "x": [5, 7], "y": [6, 9]}, "row names"),
+        ("x,y\n#old\n1,2\n#3,4\n5,6\n", {"x": [1, 5], "y": [2, 6]}, "2 lines were left out as a c"),
+        ("n,x\nAnn,1\nMax,2\n", {"n": ["Ann", "Max"], "x": [1, 2]}, None),
+        ("n,x\nTotal,3\nA,3\n", {"n": ["Total", "A"], "x": [3, 3]}, "Line 2 was kept, but"),
+        (
+            "n,x\nnone,1\nNA,2\nb,3",
+            {"n": ["none", "", "b"], "x": [1, 2, 3]},
+            "“NA” was taken as missing",
         ),
         ("a,b\n1,2\n2,2\n4,1\n7,5\n", {"a": [1, 2, 4], "b": [2, 2, 1]}, "as a total"),
     ],
@@ -181,6 +213,9 @@ def test_the_header_can_be_stated():
         ('a,b\n1,2\n"3,4\n5,6\n', "Line 3: A quote"),
         ("a;b\n1;1.5\n2;1,75\n", "Line 3: .* different decimal marks"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\x01\x02", "not a"),
+        ('a,b\n1,2\n3,"4', "Line 3: A quote"),
+        ('a,b\n"x,1\n"y",2\n', "Line 2: A quote"),
+        ('[{"a": 1},\n{"a": 2}]', "not a table"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "old xls"),
         (b"PK\x03\x04 cut short", "damaged"),
     ],
@@ -213,6 +248,11 @@ def test_a_workbook_is_read_past_its_cover_sheet_and_title():
     assert table.sheets == ("cover", "heights", "more")
     assert "“heights” was read" in table.notes[0]
     assert_holds(read(data, sheet="more"), {"x": [1.234, 2.345]})
+
+
+def test_a_workbooks_own_numbers_survive_a_stated_mark():
+    data = workbook(a=[["x"], [1.5], ["2,5"], [1.234]])
+    assert_holds(read(data, decimal=","), {"x": [1.5, 2.5, 1.234]})
 
 
 def test_one_far_cell_in_a_workbook_is_refused_before_memory_is_allotted():
