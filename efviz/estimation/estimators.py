@@ -45,9 +45,22 @@ def mle_steps(
     Each has its `point` θ, the objective's `value` and `gradient`, and the `length` that led there.
     """
     summary = summarise(family, data)
-    if not np.isfinite(mle(family, summary).theta).all():
+    best = mle(family, summary).theta
+    if not np.isfinite(best).all():
         raise NoSuchMember("An outcome was never seen, so its θ is −∞ and no step reaches the MLE.")
-    return family.matching_steps(summary.mu, start)
+    steps = family.matching_steps(summary.mu, start)
+    return _arriving_at(best, steps) if summary.centred else steps
+
+
+def _arriving_at(best: Array, steps: Iterator[NewtonStep]) -> Iterator[NewtonStep]:
+    """The steps see only a bare μ, so they can stall where centred statistics give the MLE."""
+    for step in steps:
+        yield step
+    if np.abs(step.point - best).max() > 1e-6 * (1 + np.abs(best).max()):
+        raise EfvizError(
+            "Rounding stops Newton's steps short of the MLE. "
+            "Shift or rescale the data, or call `mle`, which does not need the steps."
+        )
 
 
 def map_estimate(
@@ -66,4 +79,7 @@ def map_estimate(
             "Add an observation, or raise m₀."
         )
     pooled = summary.merged(prior.imaginary_data(family))
-    return Estimate(*pooled.matching(), "conjugate_map", True)
+    try:
+        return Estimate(*pooled.matching(), "conjugate_map", True)
+    except NoSuchMember as reason:
+        raise NoSuchMember(f"The posterior has no peak. {reason} Raise m₀.") from None

@@ -1,6 +1,6 @@
 """The two priors on θ that Lecture 1 uses."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,6 +20,8 @@ class ConjugatePrior:
 
     m0: float
     a: ArrayLike | None = None
+    _pooled: Summary | None = field(default=None, init=False, repr=False)
+    """What a posterior has seen. It keeps the spread that a bare `a` loses far from zero."""
 
     def __post_init__(self) -> None:
         number(self.m0, "The prior strength m₀", at_least=0)
@@ -28,6 +30,8 @@ class ConjugatePrior:
 
     def imaginary_data(self, family: ExponentialFamily) -> Summary:
         """The prior as a sample, once `family` has confirmed that its φ can have the mean a."""
+        if self._pooled and self._pooled.family == family:
+            return self._pooled
         if self.a is None:
             total = self.m0 * family.uniform_mean() if self.m0 else np.zeros(family.dimension)
             return Summary(family, float(self.m0), frozen(total))
@@ -46,7 +50,11 @@ class ConjugatePrior:
     def posterior(self, summary: Summary) -> "ConjugatePrior":
         """The belief after these data. It has the prior's form, and can be the next prior."""
         pooled = summary.merged(self.imaginary_data(summary.family))
-        return ConjugatePrior(m0=pooled.m, a=pooled.mu) if pooled.m else self
+        if not pooled.m:
+            return self
+        belief = ConjugatePrior(m0=pooled.m, a=pooled.mu)
+        object.__setattr__(belief, "_pooled", pooled)
+        return belief
 
     def penalty(self, family: ExponentialFamily, theta: ArrayLike) -> Array:
         """−log p(θ), up to a constant."""

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from efviz.errors import EfvizError
 from efviz.families import ExponentialFamily, Multinomial
-from efviz.families.base import Parameters
+from efviz.families.base import Parameters, inner
 from efviz.families.centred import Centred, CentredFamily
 from efviz.numerics.arrays import Array, as_array, finite, frozen, nonnegative, number
 
@@ -83,7 +83,7 @@ class Summary:
 
     def misfit(self, theta: ArrayLike) -> Array:
         """m·g(θ) − ⟨Σφ, θ⟩: minus the log-likelihood, without the base measure's constant."""
-        return self.m * self.family.log_partition(theta) - np.asarray(theta) @ self.total
+        return self.m * self.family.log_partition(theta) - inner(self.total, np.asarray(theta))
 
     def matching(self) -> tuple[Array, Parameters]:
         """θ and the usual parameters of the member of the family that has this mean of φ."""

@@ -59,15 +59,17 @@ class ExponentialFamily(ABC):
 
     def log_density(self, x: ArrayLike, theta: ArrayLike) -> Array:
         """log p(x), with the base measure included."""
-        phi = self.statistics(x)
-        # An entry of θ may be −∞, and it must not count where φ is zero.
-        inner = (phi * np.where(phi == 0, 0.0, self._checked(theta))).sum(axis=-1)
-        return inner - self.log_partition(theta) + self.log_base_measure(x)
+        scores = inner(self.statistics(x), self._checked(theta))
+        return scores - self.log_partition(theta) + self.log_base_measure(x)
 
     def sample(self, theta: ArrayLike, size: int, rng: Seed = None) -> np.ndarray:
         """`size` independent draws."""
         theta = shaped(self._checked(theta), "θ", (self.dimension,))
-        return self._sample(theta, whole(size, "The number of draws"), np.random.default_rng(rng))
+        try:
+            generator = np.random.default_rng(rng)
+        except (TypeError, ValueError):
+            raise EfvizError(f"rng must be a generator or a seed from 0 up, got {rng!r}.") from None
+        return self._sample(theta, whole(size, "The number of draws"), generator)
 
     def natural(self, **parameters: Any) -> Array:
         """θ from the usual parameters."""
@@ -171,6 +173,11 @@ class ExponentialFamily(ABC):
             raise EfvizError(f"An observation of {self} has shape {shape}, got shape {x.shape}.")
         require(np.isfinite(x), x, "Observations must be finite")
         return x
+
+
+def inner(phi: Array, theta: Array) -> Array:
+    """⟨φ, θ⟩. An entry of θ may be −∞, and it does not count where φ is zero."""
+    return (phi * np.where(phi == 0, 0.0, theta)).sum(axis=-1)
 
 
 def written(values: Array) -> str:

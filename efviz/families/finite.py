@@ -1,5 +1,8 @@
 """A family of your own, on finitely many points."""
 
+from collections.abc import Iterable
+from typing import Any
+
 import numpy as np
 import scipy
 from numpy.typing import ArrayLike
@@ -15,7 +18,7 @@ class FiniteFamily(ExponentialFamily):
     """The family that φ defines on a list of points: `FiniteFamily(lambda x: x, range(1, 7))`.
 
     Points are numbers, or rows of numbers. `measure(x)` weighs each one, and is 1 by default.
-    g and its derivatives are exact sums.
+    Points given as integers reach both functions as integers. g and its derivatives are exact sums.
     """
 
     def __init__(self, phi: Formula, points: ArrayLike, *, measure: Formula | None = None) -> None:
@@ -25,8 +28,9 @@ class FiniteFamily(ExponentialFamily):
         self._index = {key: i for i, key in enumerate(_keys(self.points))}
         if len(self._index) < len(self.points):
             raise EfvizError("A point is listed twice. Give it more weight with `measure` instead.")
-        self._table = at_each(phi, self.points, "φ")
-        weights = at_each(measure or (lambda x: 1), self.points, "The measure")
+        arguments = _as_given(np.asarray(points), self.points)
+        self._table = at_each(phi, arguments, "φ")
+        weights = at_each(measure or (lambda x: 1), arguments, "The measure")
         for point in self.points[~np.isfinite(self._table).all(axis=1)]:
             raise EfvizError(f"φ must be finite, but at x = {written(point)} it is not.")
         for point in self.points[(weights.shape[1] > 1) | ~np.isfinite(weights[:, 0])]:
@@ -91,6 +95,13 @@ class FiniteFamily(ExponentialFamily):
         for point in distinct[found < 0]:
             raise EfvizError(f"Observations must be among the points, got {written(point)}.")
         return found[back].reshape(x.shape[: x.ndim - len(shape)])
+
+
+def _as_given(given: np.ndarray, floats: Array) -> Iterable[Any]:
+    """Integers can index a list or enter a factorial. Python's own cannot overflow, either."""
+    if given.dtype.kind not in "iu":
+        return floats
+    return given.tolist() if given.ndim == 1 else given.astype(np.int64)
 
 
 def _keys(points: Array) -> list[float | tuple[float, ...]]:

@@ -1,7 +1,7 @@
 """Evaluating the φ and the measure that a learner writes."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ Formula = Callable[[Any], Any]
 """Takes one x. Returns a number, or a tuple of them."""
 
 
-def at_each(formula: Formula, points: Array, what: str) -> Array:
+def at_each(formula: Formula, points: Iterable[Any], what: str) -> Array:
     """One row for each point, from one call each. A point at which it fails gets NaN."""
     if not callable(formula):
         raise EfvizError(f"{what} must be a function of x, such as lambda x: x, got {formula!r}.")
@@ -31,17 +31,21 @@ def at_all(formula: Formula, numbers: Array, what: str) -> Array:
     try:
         with np.errstate(all="ignore"):
             result = formula(numbers)
+        if result is None:
+            return at_each(formula, numbers, what)
         columns = result if isinstance(result, tuple | list) else np.atleast_2d(result)
         return np.column_stack([np.broadcast_to(c, numbers.shape) for c in columns]).astype(float)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, LookupError):
         return at_each(formula, numbers, what)
 
 
-def _at(formula: Formula, point: Array, what: str) -> Array | None:
+def _at(formula: Formula, point: Any, what: str) -> Array | None:
     try:
         value = formula(point)
     except (ArithmeticError, ValueError):
         return None
+    except (TypeError, LookupError) as error:
+        raise EfvizError(f"{what} fails at x = {point}: {error}.") from error
     if value is None:
         raise EfvizError(f"{what} returned nothing. Does it lack a `return`?")
     return as_array(value, f"The values of {what}").ravel()

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from efviz.errors import EfvizError
-from efviz.families.base import ExponentialFamily, written
+from efviz.families.base import ExponentialFamily, NoSuchMember, written
 from efviz.families.formulas import Formula, at_all
 from efviz.numerics.arrays import Array, as_array, require
 from efviz.numerics.quadrature import NODES_PER_PANEL, interval_rule
@@ -96,6 +96,17 @@ class IntervalFamily(ExponentialFamily):
     def covariance(self, theta: ArrayLike) -> Array:
         return self._for_each(theta, lambda member: member.covariance, axes=2)
 
+    def natural_from_mean(self, mu: ArrayLike) -> Array:
+        try:
+            return super().natural_from_mean(mu)
+        except NoSuchMember:
+            # The search also stops where the quadrature does, so this proves nothing.
+            raise EfvizError(
+                f"Newton's method found no θ at which φ has the mean {written(np.asarray(mu))}. "
+                "Either there is none, and so no MLE, or its density is too narrow or its tail "
+                "too long to integrate. An interval that fits the data closely may help."
+            ) from None
+
     def quantiles(self, theta: ArrayLike, levels: ArrayLike) -> Array:
         """The x below which each given share of the mass lies, interpolated between nodes."""
         member = self._member(self._checked(theta))
@@ -121,7 +132,7 @@ class IntervalFamily(ExponentialFamily):
                 masses = np.exp(log_masses - peak)
             total = masses.sum()
             at_ends = masses[:NODES_PER_PANEL].sum() + masses[-NODES_PER_PANEL:].sum()
-            if not at_ends <= _MOST_AT_AN_END * total:
+            if _rises_to_an_end(log_masses, panels) or not at_ends <= _MOST_AT_AN_END * total:
                 raise EfvizError(
                     f"At θ = {written(theta)} the mass piles up at an end of the interval, "
                     "so g is infinite or too close to it."
@@ -150,3 +161,9 @@ class IntervalFamily(ExponentialFamily):
                 raise EfvizError(f"{rule_broken}, but at x = {x:.3g} that fails.")
             self._grids[panels] = _Grid(rule.nodes[usable], phi[usable], log_weights[usable])
         return self._grids[panels]
+
+
+def _rises_to_an_end(log_masses: Array, panels: int) -> bool:
+    """The sign of a divergent integral, even where a large hump elsewhere outweighs the nodes."""
+    inward = NODES_PER_PANEL * panels // 64
+    return bool(log_masses[0] > log_masses[inward] or log_masses[-1] > log_masses[-1 - inward])

@@ -40,6 +40,11 @@ class Normal(CentredFamily):
         entries = [variance, cross, cross, 2 * mean * cross + 2 * variance**2]
         return np.stack(entries, axis=-1).reshape(*mean.shape, 2, 2)
 
+    def log_density(self, x: ArrayLike, theta: ArrayLike) -> Array:
+        """From x − mean. Far from zero, ⟨φ, θ⟩ and g agree in all their digits."""
+        mean, variance = self._moments(theta)
+        return -((self._points(x) - mean) ** 2 / variance + np.log(2 * np.pi * variance)) / 2
+
     def parameters(self, theta: ArrayLike) -> Parameters:
         mean, variance = self._moments(theta)
         return {"mean": plain(mean), "variance": plain(variance)}
@@ -120,6 +125,13 @@ class MultivariateNormal(CentredFamily):
         square = _outer(mean)
         tail = paired(covariance + square, covariance) + paired(covariance, square)
         return block_covariance(covariance, cross + cross.mT, tail)
+
+    def log_density(self, x: ArrayLike, theta: ArrayLike) -> Array:
+        """From x − mean, as for `Normal`."""
+        mean, covariance = self._moments(theta)
+        curve, offsets = split(self._checked(theta), self.d)[1], self._points(x) - mean
+        score = np.einsum("...i,...ij,...j->...", offsets, curve, offsets)
+        return score - np.linalg.slogdet(2 * np.pi * covariance)[1] / 2
 
     def parameters(self, theta: ArrayLike) -> Parameters:
         mean, covariance = self._moments(theta)

@@ -121,6 +121,29 @@ def test_a_large_offset_survives_updates_weights_and_priors():
     assert df == pytest.approx(2 * mle(Gamma(), FAR).parameters["shape"], rel=1e-12)
 
 
+@every_family
+def test_a_belief_updated_from_nothing_one_observation_at_a_time_is_the_mle(specimen):
+    family, x, belief = specimen.family, drawn(specimen), ConjugatePrior(m0=0)
+    for observation in x:
+        belief = belief.posterior(Summary.from_data(family, observation))
+    assert_same_fit(map_estimate(family, [], belief), mle(family, x), 1e-10)
+
+
+def test_a_large_offset_survives_a_posterior_and_the_density():
+    belief = ConjugatePrior(m0=0).posterior(Summary.from_data(Normal(), FAR[:3]))
+    fit = map_estimate(Normal(), FAR[3:], belief)
+    assert fit.parameters["variance"] == pytest.approx(13.2, rel=1e-6)
+    expected = stats.norm.logpdf(FAR - 4e9, 5, 13.2**0.5)
+    assert_allclose(Normal().log_density(FAR, fit.theta), expected, rtol=1e-6)
+    column = MultivariateNormal(1).log_density(FAR[:, np.newaxis], fit.theta)
+    assert_allclose(column, expected, rtol=1e-6)
+
+
+def test_an_unseen_outcome_adds_nothing_to_the_misfit():
+    rolls = Summary.from_counts([1, 0, 1])
+    assert rolls.misfit(mle(rolls.family, rolls).theta) == pytest.approx(np.log(4))
+
+
 def test_a_beta_fit_to_nearly_equal_shares_matches_sixty_digit_arithmetic():
     x = 0.25 + 2.0**-36 * np.array([1, 2, 4, 7, 11])
     with localcontext(prec=60):
@@ -193,6 +216,8 @@ def test_fitting_leaves_the_data_alone():
         (lambda: mle(Normal(), [[1, 2], [3, 4]]), "one list of numbers"),
         (lambda: mle(Normal, [1, 2]), r"such as Normal\(\)"),
         (lambda: mle_steps(Bernoulli(), [1]), "never seen"),
+        (lambda: list(mle_steps(Normal(), FAR)), "short of the MLE"),
+        (lambda: map_estimate(Poisson(), [0], ConjugatePrior(m0=0)), "no peak.*Raise m₀"),
         (lambda: mle_steps(Gamma(), [1, 2], start=[0, 1]), "θ₂ < 0"),
         (lambda: map_estimate(Poisson(), [1], ConjugatePrior(m0=1)), "give the prior's mean"),
         (lambda: map_estimate(Normal(), [1], ConjugatePrior(m0=1, a=[2, 1])), "prior mean a"),

@@ -71,6 +71,28 @@ def test_the_density_sums_to_one(name, domain):
     assert whole == pytest.approx(1, abs=1e-8)
 
 
+def test_the_densities_of_vectors_and_matrices_sum_to_one():
+    nodes, weights = np.polynomial.legendre.leggauss(40)
+    u, v, w = np.meshgrid(*[(nodes + 1) / 2] * 3, indexing="ij")
+    volumes = np.einsum("i,j,k->ijk", *[weights / 2] * 3)
+
+    def total(family, x, jacobian, **parameters):
+        x = np.moveaxis(np.array(x), (-3, -2, -1), (0, 1, 2))
+        density = np.exp(family.log_density(x, family.natural(**parameters)))
+        return (density * jacobian * volumes).sum()
+
+    shares = [u, (1 - u) * v, (1 - u) * (1 - v)]
+    assert total(Dirichlet(3), shares, 1 - u, alpha=[2, 3, 4]) == pytest.approx(1)
+    spread = [[0.5, 0.2], [0.2, 1]]
+    plane = [14 * u - 7, 14 * v - 7]
+    bell = total(MultivariateNormal(2), plane, 14**2, mean=[1, 0], covariance=spread)
+    assert bell == pytest.approx(1)
+    # X = LLᵀ for L = [[a, 0], [b, c]], whose Jacobian is 4a²c.
+    a, b, c = 7 * u, 14 * v - 7, 8 * w
+    matrices, jacobian = [[a * a, a * b], [a * b, b * b + c * c]], 7 * 14 * 8 * 4 * a * a * c
+    assert total(Wishart(2), matrices, jacobian, df=5, scale=spread) == pytest.approx(1)
+
+
 @every_family
 @seeds
 def test_the_mean_and_covariance_are_the_derivatives_of_g(specimen, seed):

@@ -62,6 +62,13 @@ def test_a_measure_tilts_into_a_shifted_normal():
     assert family.log_density(2, [2]) == pytest.approx(-math.log(2 * math.pi) / 2)
 
 
+def test_whole_points_can_enter_a_binomial_coefficient_or_index_a_list():
+    tosses = FiniteFamily(lambda x: x, range(11), measure=lambda x: math.comb(10, x))
+    assert mle(tosses, [3, 4]).theta == pytest.approx([math.log(0.35 / 0.65)])
+    prizes = FiniteFamily(lambda x: [0, 1, 5][x[0] + x[1]], [(0, 0), (0, 1), (1, 1)])
+    assert prizes.mean([0]) == pytest.approx([2])
+
+
 def test_jaynes_die():
     assert DIE.natural_from_mean([4.5]) == pytest.approx([0.371], abs=5e-4)
     assert map_estimate(DIE, [6], ConjugatePrior(m0=1)).theta > 0
@@ -118,6 +125,11 @@ def test_a_subclass_with_five_members_gets_the_estimators():
         (lambda: IntervalFamily(np.log, -1, 1), "φ must be finite"),
         (lambda: BELL.log_partition([0, 0]), "g is infinite"),
         (lambda: SHARE.log_partition([-1, 0]), "g is infinite"),
+        (lambda: IntervalFamily(lambda x: (np.log(x), x), 0, 1).mean([-1, 99]), "g is infinite"),
+        (lambda: mle(BELL, [1965, 1970, 1981]), "Either there is none.*too narrow"),
+        (lambda: IntervalFamily(lambda x: None, 0, 1), "returned nothing"),
+        (lambda: FiniteFamily(math.factorial, [0.5]), "φ fails at x = 0.5"),
+        (lambda: DIE.sample([0], 3, -1), "seed from 0 up, got -1"),
         (lambda: BELL.log_partition([1e9, -1e3]), "too narrow"),
         (lambda: SHARE.statistics(2), "between 0 and 1, got 2"),
         (lambda: SHARE.statistics(0), "finite at every observation, got 0"),
