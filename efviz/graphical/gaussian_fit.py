@@ -35,7 +35,7 @@ def fit_precision(
         return float(np.vdot(R, K)) - log_det(K)
 
     def direction(K: Array, slope: Array) -> Array:
-        return -solve_on_pattern(inverse(K), slope, pattern)
+        return -solve_on_pattern(inverse(K), K, slope, pattern)
 
     guesses = [np.eye(len(S))]
     if start is not None:

@@ -25,12 +25,15 @@ from efviz.numerics.matrices import (
 from efviz.numerics.newton import last
 
 _MAX_STEPS = 500
+_ACCURACY = 1e-11
 
 
 @dataclass(frozen=True, eq=False)
 class DualStep:
     covariance: Array
     precision: Array
+    value: float
+    """log det W."""
     held: Mask
     """The entries of W that press against a wall of the box: the edges, and the diagonal."""
     residual: float
@@ -52,7 +55,8 @@ def graphical_lasso(
     slack = np.minimum(penalty / scale, 2.0) * (1 - np.eye(len(S)))
     low, high = R - slack, R + slack
 
-    guesses = [_shrunk(R, slack)]
+    # The first is always positive definite if any is. The second is often far closer.
+    guesses = [_shrunk(R, slack), np.clip(0, low, high)]
     if smallest_eigenvalue(guesses[0]) < SINGULAR:
         raise EfvizError(
             f"S is singular, so a penalty of {penalty:g} leaves no solution. "
@@ -73,29 +77,40 @@ def dual_steps(low: Array, high: Array, W: Array) -> Iterator[DualStep]:
 
     The gradient is K = W⁻¹, so K is zero wherever W ends up strictly inside the box.
     """
-    here = _examined(W, low, high)
+    here = _examined(W, log_det(W), low, high)
     yield here
     for _ in range(_MAX_STEPS):
-        if here.residual < 1e-14:
+        if here.residual < _ACCURACY:
             return
-        following = _examined(_ascended(here, low, high), low, high)
-        stalled = log_det(following.covariance) <= log_det(here.covariance) + 1e-13
-        if stalled and following.residual >= here.residual:
+        following = _examined(*_ascended(here, low, high), low, high)
+        if following.value <= here.value + 1e-13 and following.residual >= here.residual:
             return
         here = following
         yield here
 
 
-def _examined(W: Array, low: Array, high: Array) -> DualStep:
+def _examined(W: Array, value: float, low: Array, high: Array) -> DualStep:
     K = inverse(W)
     held = ((high <= W) & (K >= 0)) | ((low >= W) & (K <= 0))
-    return DualStep(W, K, held, float(np.abs(unit_diagonal(K) * ~held).max()))
+    return DualStep(W, K, value, held, float(np.abs(unit_diagonal(K) * ~held).max()))
 
 
-def _ascended(here: DualStep, low: Array, high: Array) -> Array:
+def _ascended(here: DualStep, low: Array, high: Array) -> tuple[Array, float]:
     W, K, free = here.covariance, here.precision, ~here.held
+    rounding = 1e-15 * np.abs(K).sum()
+
+    def if_better(step: Array) -> tuple[Array, float] | None:
+        moved = np.minimum(np.maximum(W + step, low), high)
+        value, promised = log_det(moved), max(0.0, float(np.vdot(K, moved - W)))
+        return (moved, value) if value >= here.value + 1e-4 * promised - rounding else None
+
+    # Mostly a rough step will do, and it need be no more exact than W is.
+    rough = min(0.1, max(here.residual, 0.1 * _ACCURACY / here.residual))
+    if better := if_better(solve_on_pattern(K, W, K, free, tolerance=rough)):
+        return better
+
     while True:
-        direction = solve_on_pattern(K, K, free)
+        direction = solve_on_pattern(K, W, K, free)
         # Newton may push an entry through the wall that it touches. Hold that one too.
         outward = ((high <= W) & (direction > 0)) | ((low >= W) & (direction < 0))
         if not outward.any():
@@ -103,17 +118,13 @@ def _ascended(here: DualStep, low: Array, high: Array) -> Array:
         free = free & ~outward
     with np.errstate(divide="ignore", invalid="ignore"):
         room = np.where(direction > 0, high - W, low - W) / direction
-    first_wall = room[direction != 0].min(initial=np.inf) * (1 + 1e-9)
-
-    value, length = log_det(W), 1.0
+    first_wall, length = room[direction != 0].min(initial=np.inf) * (1 + 1e-9), 1.0
     for _ in range(60):
-        moved = np.clip(W + length * direction, low, high)
-        gain = 1e-4 * max(0.0, float(np.vdot(K, moved - W)))
-        if log_det(moved) >= value + gain - 1e-15 * np.abs(K).sum():
-            return moved
+        if better := if_better(length * direction):
+            return better
         # Stop exactly on the first wall rather than creep towards it by halves.
         length = first_wall if length / 2 < first_wall < length else length / 2
-    return W
+    return W, here.value
 
 
 def _shrunk(R: Array, slack: Array) -> Array:

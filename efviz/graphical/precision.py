@@ -10,6 +10,7 @@ from efviz.graphical.graph import Edge, Graph
 from efviz.numerics.arrays import Array, Mask
 from efviz.numerics.matrices import smallest_eigenvalue, symmetric, unit_diagonal
 
+_SMALLEST_ITERATIVE_SOLVE = 60
 _LARGEST_DIRECT_SOLVE = 600
 
 
@@ -49,14 +50,22 @@ def checked_start(start: PrecisionFit, S: Array) -> PrecisionFit:
     return start
 
 
-def solve_on_pattern(M: Array, target: Array, pattern: Mask) -> Array:
+def solve_on_pattern(
+    M: Array, M_inverse: Array, target: Array, pattern: Mask, *, tolerance: float = 1e-8
+) -> Array:
     """The symmetric X that is zero off `pattern` and has M X M = target on it.
 
     X ↦ M X M is the Hessian of −log det at M⁻¹, so this gives Newton's step.
     """
+    unknowns = int(np.count_nonzero(pattern)) // 2
+    can_form_hessian = unknowns <= _LARGEST_DIRECT_SOLVE
+    if unknowns > _SMALLEST_ITERATIVE_SOLVE:
+        # Where M is so badly conditioned that this drags on, the direct solve is sooner done.
+        patience = unknowns // 5 if can_form_hessian else 2000
+        X, converged = _conjugate_gradients(M, M_inverse, target, pattern, tolerance, patience)
+        if converged or not can_form_hessian:
+            return X
     i, j = np.nonzero(np.triu(pattern))
-    if len(i) > _LARGEST_DIRECT_SOLVE:
-        return _solve_iteratively(M, target, pattern)
     rows_i, rows_j = M[i], M[j]
     hessian = rows_i[:, i] * rows_j[:, j] + rows_i[:, j] * rows_j[:, i]
     upper = np.zeros_like(M)
@@ -64,16 +73,26 @@ def solve_on_pattern(M: Array, target: Array, pattern: Mask) -> Array:
     return upper + upper.T
 
 
-def _solve_iteratively(M: Array, target: Array, pattern: Mask) -> Array:
-    """Conjugate gradients, which never form the Hessian's d⁴ entries."""
-    from scipy.sparse.linalg import LinearOperator, cg
+def _conjugate_gradients(
+    M: Array, M_inverse: Array, target: Array, pattern: Mask, tolerance: float, patience: int
+) -> tuple[Array, bool]:
+    """The Hessian's d⁴ entries are never formed. On a full pattern, one round would be exact.
 
-    def sandwich(outer: Array) -> LinearOperator:
-        return LinearOperator(
-            (M.size, M.size), lambda x: (pattern * (outer @ x.reshape(M.shape) @ outer)).ravel()
-        )
-
-    right = (pattern * target).ravel()
-    flat, _ = cg(sandwich(M), right, rtol=1e-8, maxiter=2000, M=sandwich(np.linalg.inv(M)))
-    X = flat.reshape(M.shape)
-    return (X + X.T) / 2
+    scipy's `cg` would spend longer on its own bookkeeping than on these small products.
+    """
+    keep = pattern.astype(float)
+    X, left = np.zeros_like(M), keep * target
+    direction = keep * (M_inverse @ left @ M_inverse)
+    size = np.vdot(left, direction)
+    enough = tolerance**2 * size
+    for _ in range(patience):
+        if size <= enough:
+            break
+        effect = keep * (M @ direction @ M)
+        length = size / np.vdot(direction, effect)
+        X += length * direction
+        left -= length * effect
+        hint = keep * (M_inverse @ left @ M_inverse)
+        size, earlier = np.vdot(left, hint), size
+        direction = hint + size / earlier * direction
+    return (X + X.T) / 2, bool(size <= enough)
