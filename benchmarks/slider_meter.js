@@ -23,14 +23,17 @@ window.meter = {
     return meter.paints.splice(0);
   },
 
-  // Milliseconds from each key press to its picture.
+  // Milliseconds from each key press to its picture, there and back where the track has room.
   async steps(handle, count) {
     const delays = [];
+    const keys = ["ArrowRight", "ArrowLeft"];
+    if (handle.ariaValueMax - handle.ariaValueNow < handle.ariaValueNow) keys.reverse();
+    const reach = Math.min(4, Math.floor(handle.ariaValueMax / 2));
     for (let i = 0; i < count; i++) {
       await meter.pause(50 + 17 * Math.random());
       meter.paints = [];
       const pressed = performance.now();
-      const key = i % 8 < 4 ? "ArrowRight" : "ArrowLeft";
+      const key = keys[Math.floor(i / reach) % 2];
       handle.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
       delays.push((await meter.paintsUntilQuiet(80))[0] - pressed);
     }

@@ -1,25 +1,31 @@
 """How soon a picture follows its slider in Chromium, beside `interact` with pyplot.
 
-python -m benchmarks.sliders [--lab] [EXPLORER ...]
+python -m benchmarks.sliders [--lab] [--survey] [EXPLORER ...]
 
-Each explorer's first slider is timed. With no names, every explorer that has a slider is.
+Each explorer's first slider is timed.
 """
 
 import argparse
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
 import nbformat
-from playwright.sync_api import Browser
+from playwright.sync_api import Browser, Locator
 
 from efviz.explorers.catalogue import explorer_modules, find_explorer
-from efviz.widgets.settings import Slider
+from efviz.widgets.settings import Slider, Step
 from tests.browser.driving import LAB_FLAGS, Server, chromium, new_page, open_in_lab, serving
 
 HERE = Path(__file__).parent
 PEER = "interact"
+FLAGSHIPS = ("dice", "precision", "messages")
+BATCH = 15
+Opener = Callable[[str], AbstractContextManager[Locator]]
 
 
 @dataclass(frozen=True)
@@ -39,7 +45,8 @@ class Timing:
 def has_slider(name: str) -> bool:
     explorer = find_explorer(name)
     shown = (s for s in explorer.settings.values() if not s.more and s.when(explorer.default))
-    return any(isinstance(setting, Slider) for setting in shown)
+    kinds = Slider | Step if explorer.last_step(explorer.default) else Slider
+    return any(isinstance(setting, kinds) for setting in shown)
 
 
 def write_notebook(folder: Path, name: str) -> None:
@@ -52,7 +59,8 @@ def write_notebook(folder: Path, name: str) -> None:
     nbformat.write(notebook, folder / f"{name}.ipynb")
 
 
-def measure(browser: Browser, server: Server, name: str, *, lab: bool) -> Timing:
+@contextmanager
+def first_slider(browser: Browser, server: Server, name: str, *, lab: bool) -> Iterator[Locator]:
     with new_page(browser, height=900) as page:
         page.add_init_script(path=HERE / "slider_meter.js")
         if lab:
@@ -60,33 +68,65 @@ def measure(browser: Browser, server: Server, name: str, *, lab: bool) -> Timing
         else:
             page.goto(f"{server.url}/voila/render/{name}.ipynb")
         page.wait_for_selector("canvas[data-frames], .widget-output img")
-        page.wait_for_timeout(2000)
-        handle = page.locator(".noUi-handle:visible").first
-        steps = handle.evaluate("handle => meter.steps(handle, 24)")[4:]
-        drags = [handle.evaluate("handle => meter.drag(handle)") for _ in range(3)]
+        page.wait_for_timeout(2000 if lab or name == PEER else 500)
+        yield page.locator(".noUi-target:not([disabled]) .noUi-handle:visible").first
         if lab:
             page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
-    return Timing(median(steps), *(median(drag[key] for drag in drags) for key in ("rate", "lag")))
+
+
+def step_ms(handle: Locator, count: int) -> float:
+    return median(handle.evaluate("(handle, n) => meter.steps(handle, n)", count + 4)[4:])
+
+
+def timing(handle: Locator) -> Timing:
+    step = step_ms(handle, 20)
+    drags = [handle.evaluate("handle => meter.drag(handle)") for _ in range(3)]
+    return Timing(step, *(median(drag[key] for drag in drags) for key in ("rate", "lag")))
+
+
+def in_depth(slider: Opener, names: list[str]) -> None:
+    print("| Figure | Step, ms | Times sooner | Drag, frames/s | Times the frames | Lag, ms |")
+    print("|---|--:|--:|--:|--:|--:|")
+    peer = None
+    for name in (PEER, *names):
+        with slider(name) as handle:
+            ours = timing(handle)
+        peer = peer or ours
+        print(f"| `{name}` | {ours.beside(peer)} |", flush=True)
+
+
+def survey(slider: Opener, names: list[str]) -> None:
+    """The peer is timed again for each batch, as a shared machine's speed drifts."""
+    print("| Explorer | Step, ms | Times sooner |\n|---|--:|--:|")
+    ratios = {}
+    for place, name in enumerate(names):
+        if place % BATCH == 0:
+            with slider(PEER) as handle:
+                peer = step_ms(handle, 12)
+        with slider(name) as handle:
+            ours = step_ms(handle, 12)
+        ratios[name] = peer / ours
+        print(f"| `{name}` | {ours:.0f} | {ratios[name]:.1f} |", flush=True)
+    slowest = min(ratios, key=ratios.get)
+    print(f"\nOf {len(ratios)}: median {median(ratios.values()):.1f}×, ", end="")
+    print(f"slowest {ratios[slowest]:.1f}× (`{slowest}`).")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("explorers", nargs="*")
     parser.add_argument("--lab", action="store_true", help="in JupyterLab, not under Voila")
+    parser.add_argument("--survey", action="store_true", help="steps only, in every explorer")
     options = parser.parse_args()
-    names = [PEER, *(options.explorers or filter(has_slider, explorer_modules()))]
-    print("| Figure | Step, ms | Times sooner | Drag, frames/s | Times the frames | Lag, ms |")
-    print("|---|--:|--:|--:|--:|--:|")
+    usual = filter(has_slider, explorer_modules()) if options.survey else FLAGSHIPS
+    names = options.explorers or list(usual)
     with TemporaryDirectory() as folder:
-        for name in names:
+        for name in (PEER, *names):
             write_notebook(Path(folder), name)
         arguments = ("lab", folder, *LAB_FLAGS) if options.lab else (f"--lessons={folder}",)
         with serving(*arguments) as server, chromium() as browser:
-            peer = None
-            for name in names:
-                ours = measure(browser, server, name, lab=options.lab)
-                peer = peer or ours
-                print(f"| `{name}` | {ours.beside(peer)} |", flush=True)
+            slider = partial(first_slider, browser, server, lab=options.lab)
+            (survey if options.survey else in_depth)(slider, names)
 
 
 if __name__ == "__main__":
