@@ -46,6 +46,11 @@ class SpinModel:
         return MarkovNetwork(dict.fromkeys(names, STATES), [*on_nodes, *on_edges])
 
 
+def chance_of_plus(fields: Array) -> Array:
+    """For a spin that feels nothing but its field."""
+    return (1 + np.tanh(fields)) / 2
+
+
 def spin_name(node: int) -> str:
     """Lessons count variables from 1, as the slides do."""
     return f"x{node + 1}"

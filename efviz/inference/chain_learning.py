@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from efviz.inference.chain import forward_backward
 from efviz.numerics.arrays import Array, Seed
 
 _MOST_HALVINGS = 30
@@ -39,6 +38,24 @@ def mean_pair_counts(sequences: NDArray[np.int_], states: int) -> Array:
     return counts / len(sequences)
 
 
+def log_partition_and_slope(theta: Array, length: int) -> tuple[float, Array]:
+    """g and the sum of the pair marginals, by the two passes.
+
+    Every state refills every other, so rescaling is safe. On a short chain that makes this several
+    times as fast as `forward_backward`, which a slider can feel.
+    """
+    M = np.exp(theta - theta.max())
+    (alpha, beta), scales = np.ones((2, length, len(M))), np.ones(length)
+    for t in range(1, length):
+        reached = alpha[t - 1] @ M
+        scales[t] = reached.sum()
+        alpha[t] = reached / scales[t]
+    for t in range(length - 1, 0, -1):
+        beta[t - 1] = M @ beta[t] / scales[t]
+    g = np.log(scales).sum() + (length - 1) * theta.max()
+    return float(g), M * (alpha[:-1].T @ (beta[1:] / scales[1:, np.newaxis]))
+
+
 def learning_steps(mu: Array, length: int, *, penalty: float = 0) -> Iterator[LearningStep]:
     """Minimise g(θ) − ⟨μ, θ⟩ + penalty · ‖θ‖²/2 by BFGS from θ = 0, until no step helps.
 
@@ -46,9 +63,8 @@ def learning_steps(mu: Array, length: int, *, penalty: float = 0) -> Iterator[Le
     """
 
     def at(theta: Array) -> LearningStep:
-        chain = forward_backward(np.zeros((length, len(mu))), theta)
-        expected = chain.pair_marginals.sum(axis=0)
-        loss = chain.log_partition + float(np.vdot(theta, penalty * theta / 2 - mu))
+        g, expected = log_partition_and_slope(theta, length)
+        loss = g + float(np.vdot(theta, penalty * theta / 2 - mu))
         return LearningStep(theta, expected, loss, expected - mu + penalty * theta)
 
     here, identity = at(np.zeros_like(mu)), np.eye(mu.size)

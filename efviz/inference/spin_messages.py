@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from efviz.graphical.spins import SpinModel
+from efviz.graphical.spins import SpinModel, chance_of_plus
 from efviz.numerics.arrays import Array
 
-_MILD_COUPLING = 5.0
+_MILD_COUPLING, _CERTAIN_FIELD = 100.0, 200.0
+"""Up to these, odds cannot overflow. And such an edge passes on no more of a stronger field."""
 
 
 class DirectedEdges:
@@ -19,6 +20,7 @@ class DirectedEdges:
         first, second = np.asarray(edges, dtype=int).reshape(-1, 2).T
         self.senders = np.concatenate([first, second])
         self.receivers = np.concatenate([second, first])
+        self.opposites = np.roll(np.arange(len(self.senders)), len(first))
 
     def both_ways(self, per_edge: ArrayLike) -> Array:
         return np.tile(np.asarray(per_edge, dtype=float), 2)
@@ -27,13 +29,9 @@ class DirectedEdges:
         """For each node, the sum of the values on the edges into it."""
         return np.asarray(np.bincount(self.receivers, values, size), dtype=float)
 
-    def reversed(self, values: Array) -> Array:
-        half = len(values) // 2
-        return np.concatenate([values[half:], values[:half]])
-
     def from_others(self, values: Array) -> Array:
         """For each edge i → j, the sum of the values on k → i for all k but j."""
-        return self.arriving(values)[self.senders] - self.reversed(values)
+        return self.arriving(values)[self.senders] - values[self.opposites]
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,22 +44,26 @@ class SpinSweep:
     @property
     def beliefs(self) -> Array:
         """The chance of + for each spin."""
-        return (1 + np.tanh(self.fields)) / 2
+        return chance_of_plus(self.fields)
 
 
 def edge_rule(couplings: Array) -> Callable[[Array], Array]:
     """h ↦ atanh(tanh J · tanh h): what is left of a field h after an edge of coupling J."""
-    slopes = np.tanh(couplings)
 
-    def mild(fields: Array) -> Array:
-        return np.arctanh(slopes * np.tanh(fields))
-
-    def strong(fields: Array) -> Array:
-        """Slower, but it keeps its digits where tanh J rounds to 1."""
+    def in_logs(fields: Array) -> Array:
         along, against = fields + couplings, fields - couplings
         return (np.logaddexp(along, -along) - np.logaddexp(against, -against)) / 2
 
-    return mild if np.abs(couplings).max(initial=0.0) <= _MILD_COUPLING else strong
+    if np.abs(couplings).max(initial=0.0) > _MILD_COUPLING:
+        return in_logs
+    agree = np.exp(2 * couplings)
+
+    def in_odds(fields: Array) -> Array:
+        """Three times as fast as tanh and atanh, and it keeps its digits where tanh rounds to 1."""
+        odds = np.exp(2 * np.minimum(fields, _CERTAIN_FIELD))
+        return np.log((agree * odds + 1) / (agree + odds)) / 2
+
+    return in_odds
 
 
 def spin_sweeps(
@@ -76,14 +78,27 @@ def spin_sweeps(
     `turns` says when in a sweep each spin gets its new messages. By default all do at once.
     """
     edges, size = DirectedEdges(model.edges), len(model.fields)
-    through_edge = edge_rule(edges.both_ways(model.couplings))
-    turn_of = np.broadcast_to(turns, size)[edges.receivers]
-    shares = [(1 - damping) * (turn_of == turn) for turn in np.unique(turns)]
-    messages: Array = np.zeros(len(turn_of)) + start
+    couplings, turn_of = edges.both_ways(model.couplings), np.broadcast_to(turns, size)
+    groups: list[slice | NDArray[np.intp]] = [slice(None)]
+    if np.ndim(turns):
+        groups = [np.flatnonzero(turn_of[edges.receivers] == turn) for turn in np.unique(turns)]
+    plans = [(g, edges.senders[g], edges.opposites[g], edge_rule(couplings[g])) for g in groups]
+    messages: Array = np.zeros(len(couplings)) + start
     fields = model.fields + edges.arriving(messages, size)
     while True:
         yield SpinSweep(messages, fields)
-        for share in shares:
-            sent = through_edge(fields[edges.senders] - edges.reversed(messages))
-            messages = messages + share * (sent - messages)
+        messages = messages.copy()
+        for group, senders, opposites, through_edge in plans:
+            sent = through_edge(fields[senders] - messages[opposites])
+            messages[group] = sent + damping * (messages[group] - sent) if damping else sent
             fields = model.fields + edges.arriving(messages, size)
+
+
+def bethe_log_partition(model: SpinModel, sweep: SpinSweep) -> float:
+    """The loopy estimate of g: each edge's own g, less each spin's for the times it is repeated."""
+    edges = DirectedEdges(model.edges)
+    a, b = np.split(sweep.fields[edges.senders] - sweep.messages[edges.opposites], 2)
+    J = model.couplings
+    of_edges = np.logaddexp.reduce([J + a + b, J - a - b, a - b - J, b - a - J])
+    repeats = np.bincount(edges.senders, minlength=len(model.fields)) - 1
+    return float(of_edges.sum() - repeats @ np.logaddexp(sweep.fields, -sweep.fields))

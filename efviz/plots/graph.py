@@ -18,7 +18,7 @@ Pair = tuple[int, int]
 
 
 class GraphPlot:
-    """Named nodes at fixed positions. Lengths are in data units, on axes of equal aspect."""
+    """Named nodes and their edges. Lengths are in data units, on axes of equal aspect."""
 
     def __init__(
         self,
@@ -40,8 +40,13 @@ class GraphPlot:
         """The length of one pixel of the unscaled layout."""
         self._edges = Segments(ax, color=MUTED, linewidth=2, zorder=2)
         self._nodes = Polygons(ax, facecolor=PAPER, edgecolor=INK, linewidth=1.4, zorder=4)
-        self._nodes.update(circles(self.positions, radius))
         self.names = Labels(ax, size=size)
+        self.place(self.positions, names)
+
+    def place(self, positions: ArrayLike, names: Sequence[str]) -> None:
+        """Other nodes, within the limits that the first ones set."""
+        self.positions = np.asarray(positions, dtype=float)
+        self._nodes.update(circles(self.positions, self.radius))
         self.names.show(self.positions, names)
 
     def update(self, edges: Sequence[Pair], *, strokes: Any = None, widths: Any = None) -> None:

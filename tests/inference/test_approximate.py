@@ -17,7 +17,7 @@ from efviz.inference import infer, messages
 from efviz.inference.ihler import IhlerBound, strength
 from efviz.inference.logdet import relax
 from efviz.inference.pairwise import pairwise_model
-from efviz.inference.spin_messages import spin_sweeps
+from efviz.inference.spin_messages import bethe_log_partition, spin_sweeps
 from efviz.inference.spin_sampling import spin_chain, tally_of_spins
 from tests.references import assert_matches, cases
 
@@ -126,7 +126,7 @@ def test_a_vectorised_sweep_is_the_textbook_sweep(schedule, seed):
     )
 
 
-@pytest.mark.parametrize("scale", [1, 30])
+@pytest.mark.parametrize("scale", [1, 30, 99, 300])
 @pytest.mark.parametrize("schedule", ["parallel", "sequential"])
 def test_one_number_for_each_message_gives_the_same_sweeps(schedule, scale):
     graph = grid(4)
@@ -135,6 +135,7 @@ def test_one_number_for_each_message_gives_the_same_sweeps(schedule, scale):
     *_, fifth = islice(spin_sweeps(model, damping=0.3, turns=turns), 6)
     beliefs = infer(model.network(), method="loopy", damping=0.3, schedule=schedule, max_sweeps=5)
     assert_allclose(fifth.beliefs, flat(beliefs.marginals)[1::2], atol=1e-12)
+    assert bethe_log_partition(model, fifth) == pytest.approx(beliefs.log_partition, rel=1e-12)
 
 
 @pytest.mark.parametrize(("coupling", "chance", "g"), [(-1, 0.512, 5.377), (1, 0.997, 6.112)])
@@ -345,7 +346,7 @@ def test_slow_and_trapped_chains_fail_the_mixing_check():
 
 def test_one_flip_at_a_time_samples_the_same_law():
     model = random_spins(np.random.default_rng(2), FOUR, 0.6)
-    counted = tally_of_spins(np.array([[*spin_chain(model, [1] * 4, 1000, s)] for s in range(16)]))
+    counted = tally_of_spins(np.array([spin_chain(model, [1] * 4, 1000, s) for s in range(16)]))
     errors = counted.shares - flat(truth(model.network()).marginals)[1::2]
     assert counted.mixed
     assert (np.abs(errors) < 3.5 * counted.standard_errors).all()

@@ -77,6 +77,9 @@ def test_forward_backward_supplies_the_slope_of_g():
     counts = np.eye(9)[3 * weeks[:, :-1] + weeks[:, 1:]].sum(axis=1)
     scores = counts @ step.theta.ravel()
     assert_allclose(step.expected.ravel(), np.exp(scores - logsumexp(scores)) @ counts)
+    assert chain_learning.log_partition_and_slope(step.theta, 7)[0] == pytest.approx(
+        logsumexp(scores)
+    )
 
 
 def test_without_a_prior_the_unseen_pair_runs_away():

@@ -97,8 +97,23 @@ def test_no_method_wins_everywhere():
     )
     assert list(mild.chances.values()) == pytest.approx([0.55] * 4, abs=0.02)
     excess = np.array(list(free.log_partitions.values())) - free.truth.log_partition
-    assert excess == pytest.approx([0, 0, 4 * 0.176], abs=2e-3)
+    assert excess[:2] == pytest.approx(0, abs=1e-12)
+    assert excess[2] > 0.7
+    # With no field, each spin counts as a Gaussian of variance 4/3 in place of a coin.
+    blank = result_of("loopy-compare", "No links", field=0)
+    assert blank.log_partitions["logdet"] == pytest.approx(2 * np.log(2 * np.pi * np.e / 3))
     assert "Not converged: sampling" in opened("loopy-compare")._figure.caption
+
+
+@pytest.mark.parametrize("coupling", [-1.5, 0.55, 1])
+def test_the_comparison_is_what_infer_gives(coupling):
+    shown = result_of("loopy-compare", coupling=coupling)
+    for method, g in shown.log_partitions.items():
+        beliefs = infer(_four_spins.model(coupling, 0.1).network(), method=method)
+        assert (shown.chances[method], g) == pytest.approx(
+            (beliefs.marginals["x1"][1], beliefs.log_partition), abs=2e-5
+        )
+        assert (method not in shown.unsettled) == beliefs.converged
 
 
 def test_the_image_is_cleaned_early_and_can_be_smoothed_too_much():

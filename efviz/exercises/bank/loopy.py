@@ -89,7 +89,7 @@ EXERCISES: dict[str, Exercise] = {
     ),
     "loopy-least-damping": Challenge(
         prompt="In the first explorer set J to −1.5, with all messages sent at once. Find the "
-        "least damping on the slider that makes the beliefs settle.",
+        "least damping on the slider that makes the beliefs settle within its 200 sweeps.",
         explorer="loopy-four",
         objection=_damping_objection,
         solution={"coupling": -1.5, "damping": 0.45},

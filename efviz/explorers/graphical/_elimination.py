@@ -16,9 +16,9 @@ _ALONG = np.linspace(0, 1, 13)[:, np.newaxis]
 class EliminationPlot:
     """Eliminated nodes fade, fill-in edges are dashed, and one clique is lit."""
 
-    def __init__(self, graph: GraphPlot, names: Sequence[str], *, bend: float = 0) -> None:
+    def __init__(self, graph: GraphPlot, *, bend: float = 0) -> None:
         """`bend` curves the fill-in edges round any nodes that lie between their ends."""
-        self.graph, self._names, self._bend = graph, names, bend
+        self.graph, self._bend = graph, bend
         self._fill = Segments(graph.ax, linestyle=(0, (2.5, 1.3)), linewidth=2, zorder=3)
 
     def update(
@@ -40,7 +40,7 @@ class EliminationPlot:
             [self._arc(edge) for edge in fill],
             strokes=[theme.FAULT.tint(0.2 if gone & {*edge} else 1) for edge in fill],
         )
-        nodes = range(len(self._names))
+        nodes = range(len(self.graph.positions))
         fills: list[object] = [theme.PAPER for _ in nodes]
         for group, colour in (
             (gone, theme.FAINT),

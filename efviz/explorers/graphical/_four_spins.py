@@ -37,15 +37,18 @@ def model(coupling: float, field: float, graph: Graph = GRAPH) -> SpinModel:
 
 def truth(spins: SpinModel) -> Truth:
     """By adding up all 16 patterns."""
-    log_weights = spins.log_weights(_PATTERNS)
-    return Truth(float(logsumexp(log_weights)), softmax(log_weights) @ (_PATTERNS > 0))
+    return Truth(log_partition(spins), softmax(spins.log_weights(_PATTERNS)) @ (_PATTERNS > 0))
+
+
+def log_partition(spins: SpinModel) -> float:
+    return float(logsumexp(spins.log_weights(_PATTERNS)))
 
 
 def samples(spins: SpinModel, sweeps: int, seed: int) -> Array:
     """Spins by chain and sweep. The chains start at all + and all − in turn, to be far apart."""
     streams = np.random.default_rng(seed).spawn(CHAINS)
-    runs = (spin_chain(spins, [(-1) ** k] * SIZE, sweeps, rng) for k, rng in enumerate(streams))
-    return np.array([list(run) for run in runs])
+    runs = [spin_chain(spins, [(-1) ** k] * SIZE, sweeps, rng) for k, rng in enumerate(streams)]
+    return np.array(runs)
 
 
 def graph_plot(ax: Axes, title: str) -> GraphPlot:

@@ -26,7 +26,7 @@ TOP = 36
 @dataclass(frozen=True)
 class State:
     length: Annotated[int, Slider("length T", 2, 100, integer=True)] = 30
-    states: Annotated[int, Slider("states k", 2, 30, integer=True)] = 2
+    states: Annotated[int, Slider("states d", 2, 30, integer=True)] = 2
 
 
 @dataclass(frozen=True)
@@ -45,8 +45,8 @@ class ChainCost(Explorer[State, Costs]):
     presets = {"A hundred readings": {"length": 100}, "A word": {"length": 12, "states": 26}}
 
     def compute(self, state: State) -> Costs:
-        links, k = LENGTHS - 1, float(state.states)
-        return Costs(links * k**LENGTHS, 2 * links * k**2)
+        links, d = LENGTHS - 1, float(state.states)
+        return Costs(links * d**LENGTHS, 2 * links * d**2)
 
     def build(self, state: State, axes: Sequence[Axes]) -> None:
         (ax,) = axes
@@ -69,7 +69,7 @@ class ChainCost(Explorer[State, Costs]):
     def caption(self, state: State, result: Costs) -> str:
         listing, passes = (c[state.length - LENGTHS[0]] for c in (result.listing, result.passes))
         return (
-            f"With T = {state.length} and k = {state.states}, listing every path takes "
+            f"With T = {state.length} and d = {state.states}, listing every path takes "
             f"{rough(listing)} multiplications, or {_duration(listing)}. "
             f"The two passes take {rough(passes)}, or {_duration(passes)}."
         )

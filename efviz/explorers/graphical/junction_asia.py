@@ -69,7 +69,7 @@ class JunctionAsia(Explorer[State, Diagnosis]):
     def build(self, state: State, axes: Sequence[Axes]) -> None:
         axes[0].set_title("Chance of yes. Click a node to observe it")
         self.graph = GraphPlot(axes[0], NODES, LETTERS, radius=0.22, margin=(1.45, 0.35))
-        self.story = StoryPlot(EliminationPlot(self.graph, LETTERS), axes[1], LETTERS)
+        self.story = StoryPlot(EliminationPlot(self.graph), axes[1], LETTERS)
         names = Labels(axes[0], size=9, color=theme.MUTED, offset=(0, 6))
         names.show(NAME_PLACES, list(ASIA.variables))
         self.chances = Labels(axes[0], bold=True, offset=(0, -6))

@@ -78,17 +78,14 @@ class JunctionBuild(Explorer[State, Progress]):
         network = spin_network(story.graph, coupling=state.coupling, fields=fields)
         return _junction.progress(story, state.step, network, {})
 
-    def scene(self, state: State) -> int:
-        return state.size
-
     def build(self, state: State, axes: Sequence[Axes]) -> None:
         axes[0].set_title("Click two nodes to link or unlink them")
-        names, places = NAMES[: state.size], ring(state.size)
-        self.graph = GraphPlot(axes[0], places, names, radius=0.16, margin=(0.55, 0.45))
-        self.story = StoryPlot(EliminationPlot(self.graph, names), axes[1], names)
+        self.graph = GraphPlot(axes[0], ring(MOST), NAMES, radius=0.16, margin=(0.55, 0.45))
+        self.story = StoryPlot(EliminationPlot(self.graph), axes[1], NAMES)
         self.chances = Labels(axes[0], bold=True, color=theme.MESSAGE.ink)
 
     def draw(self, state: State, result: Progress) -> None:
+        self.graph.place(ring(state.size), NAMES[: state.size])
         self.story.update(result, follow=state.picked)
         places = self.graph.positions[list(result.chances)] * (1.4, 1.3)
         self.chances.show(places, [fixed(p) for p in result.chances.values()])

@@ -83,7 +83,7 @@ class JunctionOrder(Explorer[State, Orders]):
         (left, right), drawing = axes, GRAPHS[state.graph]
         left.set_title("Click a node to sum it out")
         self.graph = GraphPlot(left, drawing.positions, NAMES, radius=0.14, margin=(0.3, 0.3))
-        self.plot = EliminationPlot(self.graph, NAMES, bend=drawing.bend)
+        self.plot = EliminationPlot(self.graph, bend=drawing.bend)
         turns = np.arange(1, SIZE + 1)
         right.set(title="Neighbours of each node as it goes", xlabel="turn", xticks=turns)
         right.set(xlim=(0.4, SIZE + 0.6), ylim=(0, SIZE + 0.4), yticks=range(0, SIZE, 2))

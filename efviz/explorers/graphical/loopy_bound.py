@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from efviz.explorers.base import Explorer
 from efviz.explorers.graphical import _four_spins
 from efviz.explorers.graphical._four_spins import GRAPH, SIZE
-from efviz.graphical.spins import SpinModel
+from efviz.graphical.spins import SpinModel, chance_of_plus
 from efviz.inference.ihler import IhlerBound
 from efviz.inference.spin_messages import spin_sweeps
 from efviz.numerics.arrays import Array
@@ -54,7 +54,7 @@ class Monitor(Explorer[State, TwoRuns]):
         first, second = (np.array([sweep.messages for sweep in run]) for run in runs)
         bound = IhlerBound(model.edges, np.abs(model.couplings))
         return TwoRuns(
-            np.array([[sweep.beliefs[0] for sweep in run] for run in runs]),
+            chance_of_plus(np.array([[sweep.fields[0] for sweep in run] for run in runs])),
             np.abs(first - second).max(axis=1),
             np.fromiter(bound.distances(), float, SWEEPS),
             bound.contraction < 1,

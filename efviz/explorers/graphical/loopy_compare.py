@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Annotated, Any
+from itertools import islice, pairwise
+from typing import Annotated
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,19 +12,17 @@ from matplotlib.axes import Axes
 from efviz.explorers.base import Explorer
 from efviz.explorers.graphical import _four_spins
 from efviz.explorers.graphical._four_spins import Truth
+from efviz.graphical.spins import SpinModel
 from efviz.inference import infer
+from efviz.inference.logdet import relax
+from efviz.inference.spin_messages import SpinSweep, bethe_log_partition, spin_sweeps
 from efviz.inference.spin_sampling import tally_of_spins
 from efviz.plots import Curve, Dots, Labels, Panel, Segments, theme
 from efviz.plots.text import fixed, listed
 from efviz.widgets.settings import Seed
 
 METHODS = {"loopy": "loopy", "trw": "trees", "logdet": "log-det", "gibbs": "sampling"}
-OPTIONS: dict[str, dict[str, Any]] = {
-    "loopy": {"tolerance": 1e-6},
-    "trw": {"tolerance": 1e-7},
-    "logdet": {},
-}
-SWEEPS = 200
+SWEEPS, MOST_SWEEPS, SETTLED = 200, 1000, 1e-6
 
 
 @dataclass(frozen=True)
@@ -45,18 +44,28 @@ class Answers:
 @lru_cache(maxsize=256)
 def _answers(state: State) -> Answers:
     model = _four_spins.model(state.coupling, state.field)
-    network = model.network()
-    found = {name: infer(network, method=name, **options) for name, options in OPTIONS.items()}
+    loopy, settled = _damped_messages(model)
+    trees, relaxed = infer(model.network(), method="trw", tolerance=SETTLED), relax(model)
     sampled = tally_of_spins(_four_spins.samples(model, SWEEPS, state.seed))
-    settled = {name: each.converged for name, each in found.items()} | {"gibbs": sampled.mixed}
+    assert trees.log_partition is not None
+    chances = loopy.beliefs[0], trees.marginals["x1"][1], (1 + relaxed.means[0]) / 2
+    log_partitions = bethe_log_partition(model, loopy), trees.log_partition, relaxed.bound
+    converged = settled, trees.converged, relaxed.converged, sampled.mixed
     return Answers(
         _four_spins.truth(model),
-        {name: each.marginals["x1"][1] for name, each in found.items()}
-        | {"gibbs": sampled.shares[0]},
-        {name: g for name, each in found.items() if (g := each.log_partition) is not None},
+        dict(zip(METHODS, (*chances, sampled.shares[0]), strict=True)),
+        dict(zip(METHODS, log_partitions, strict=False)),
         float(sampled.standard_errors[0]),
-        [name for name, done in settled.items() if not done],
+        [name for name, done in zip(METHODS, converged, strict=True) if not done],
     )
+
+
+def _damped_messages(model: SpinModel) -> tuple[SpinSweep, bool]:
+    """The last sweep, and whether it has settled. Looking at every tenth one is quicker."""
+    for before, after in pairwise(islice(spin_sweeps(model, damping=0.5), 0, MOST_SWEEPS, 10)):
+        if np.abs(after.messages - before.messages).max() < SETTLED:
+            return after, True
+    return after, False
 
 
 class Comparison(Explorer[State, Answers]):
@@ -72,7 +81,7 @@ class Comparison(Explorer[State, Answers]):
     def build(self, state: State, axes: Sequence[Axes]) -> None:
         left, right = axes
         left.set(title="The chance that x₁ = +", xlim=(-0.04, 1.04), xlabel="chance")
-        right.set(title="The log-partition function", xlim=(2, 12.5), xlabel="g")
+        right.set(title="The log-partition function", xlim=(1, 12.5), xlabel="g")
         self.chances, self.log_partitions = _Rows(left), _Rows(right)
         right.text(12.5, 3, "gives no g", ha="right", va="center", color=theme.MUTED)
         self.spread = Curve(
@@ -92,14 +101,22 @@ class Comparison(Explorer[State, Answers]):
         )
 
     def caption(self, state: State, result: Answers) -> str:
-        excess = {name: g - result.truth.log_partition for name, g in result.log_partitions.items()}
+        loopy, trees, relaxed = (
+            _placed(g - result.truth.log_partition) for g in result.log_partitions.values()
+        )
         late = listed(METHODS[name] for name in result.unsettled) if result.unsettled else ""
         return (
-            f"The bound from trees is {fixed(excess['trw'])} above g, and the one from log-det "
-            f"{fixed(excess['logdet'])}. The loopy estimate is {fixed(abs(excess['loopy']))} "
-            f"{'below' if excess['loopy'] < -1e-9 else 'above'}. The band is one standard error "
-            f"each way.{f' Not converged: {late}.' * bool(late)}"
+            f"For g, the loopy estimate is {loopy}, the bound from trees {trees}, and the one from "
+            f"log-det {relaxed}. Sampling's standard error, the band, is "
+            f"{fixed(result.standard_error, 3)}.{f' Not converged: {late}.' * bool(late)}"
         )
+
+
+def _placed(excess: float) -> str:
+    if abs(excess) < 1e-9:
+        return "exact"
+    size = fixed(abs(excess), 3) if abs(excess) >= 5e-4 else "a hair"
+    return f"{size} too {'high' if excess > 0 else 'low'}"
 
 
 class _Rows:
@@ -115,8 +132,8 @@ class _Rows:
         self._errors = Segments(ax, color=theme.MESSAGE.color, linewidth=2)
         self._answers = Dots(ax, role=theme.MESSAGE, size=10)
         self._truth = Labels(ax, bold=True)
-        self._right = Labels(ax, color=theme.MESSAGE.ink, align="left", offset=(4, 9))
-        self._left = Labels(ax, color=theme.MESSAGE.ink, align="right", offset=(-4, 9))
+        self._right = Labels(ax, color=theme.MESSAGE.ink, align="left", offset=(4, 10))
+        self._left = Labels(ax, color=theme.MESSAGE.ink, align="right", offset=(-4, 10))
         self._crowded_after = ax.get_xlim()[1] - 0.1 * np.ptp(ax.get_xlim())
 
     def update(self, exact: float, answers: Sequence[float]) -> None:

@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 
 from efviz.explorers.base import Explorer
-from efviz.graphical.spins import SpinModel
+from efviz.graphical.spins import SpinModel, chance_of_plus
 from efviz.inference.spin_messages import spin_sweeps
 from efviz.numerics.arrays import Array, Mask, frozen
 from efviz.plots import Curve, Dots, Panel, Picture, theme
@@ -19,7 +19,7 @@ from efviz.plots.text import plural
 from efviz.widgets.settings import Seed, Slider, Step, Switch
 
 SIDE = 64
-SWEEPS = 20
+SWEEPS = 12
 _PIXELS = np.arange(SIDE * SIDE).reshape(SIDE, SIDE)
 EDGES = np.concatenate([np.c_[a[:-1].ravel(), a[1:].ravel()] for a in (_PIXELS, _PIXELS.T)])
 
@@ -91,14 +91,14 @@ class Denoising(Explorer[State, Cleaning]):
         self.seen, self.beliefs = Picture(squares[1]), Picture(squares[2])
         right.set(title="Wrong pixels, in %", xlabel="sweeps", xlim=(0, SWEEPS), ylim=(0, 1))
         right.set_yticks(np.sqrt(np.array([0, 1, 5, 20, 50]) / 50), ["0", "1", "5", "20", "50"])
-        right.set_xticks([0, 10, 20])
+        right.set_xticks(range(0, SWEEPS + 1, 4))
         right.grid(axis="y")
         self.errors = Curve(right, role=theme.MESSAGE)
         self.now = Dots(right, role=theme.MESSAGE, size=9, clip_on=False)
 
     def draw(self, state: State, result: Cleaning) -> None:
         self.seen.update(_greys(result.fields[0] > 0))
-        colors = _greys((1 + np.tanh(result.fields[state.step])) / 2)
+        colors = _greys(chance_of_plus(result.fields[state.step]))
         if state.mistakes:
             colors[result.wrong[state.step].reshape(SIDE, SIDE)] = theme.FAULT.tint(1)
         self.beliefs.update(colors)

@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from efviz.explorers.base import Explorer
 from efviz.explorers.graphical import _four_spins
 from efviz.explorers.graphical._four_spins import COUPLING, GRAPH, PLACES, SIZE
-from efviz.graphical.spins import SpinModel
+from efviz.graphical.spins import SpinModel, chance_of_plus
 from efviz.inference.ihler import IhlerBound
 from efviz.inference.spin_messages import spin_sweeps
 from efviz.numerics.arrays import Array
@@ -51,14 +51,14 @@ class Fate:
 
 @lru_cache(maxsize=16)
 def _runs(couplings: tuple[float, ...], damping: float, schedule: str, field: float) -> Array:
-    """Beliefs by sweep, coupling and spin. The models run side by side, as one graph in pieces."""
+    """Fields by sweep, coupling and spin. The models run side by side, as one graph in pieces."""
     count = len(couplings)
     edges = [(i + SIZE * k, j + SIZE * k) for k in range(count) for i, j in GRAPH.edges]
     fields = np.tile(_four_spins.model(0, field).fields, count)
     together = SpinModel(fields, edges, np.repeat(couplings, len(GRAPH.edges)))
     turns = GRAPH.colours * count if schedule == "sequential" else 0
     sweeps = islice(spin_sweeps(together, damping=damping, turns=turns), LONG_RUN + 1)
-    return np.reshape([sweep.beliefs for sweep in sweeps], (-1, count, SIZE))
+    return np.reshape([sweep.fields for sweep in sweeps], (-1, count, SIZE))
 
 
 def _contraction(coupling: float) -> float:
@@ -96,7 +96,8 @@ class FourSpins(Explorer[State, Fate]):
         couplings = COUPLINGS if state.coupling in COUPLINGS else (state.coupling,)
         runs = _runs(couplings, state.damping, state.schedule, state.field)
         exact = _four_spins.truth(_four_spins.model(state.coupling, state.field)).chances
-        return Fate(runs[:, couplings.index(state.coupling)], exact, _contraction(state.coupling))
+        beliefs = chance_of_plus(runs[:, couplings.index(state.coupling)])
+        return Fate(beliefs, exact, _contraction(state.coupling))
 
     def build(self, state: State, axes: Sequence[Axes]) -> None:
         left, middle, self.overview = axes
@@ -134,7 +135,7 @@ class FourSpins(Explorer[State, Fate]):
         # With no other field, flipping all four spins shows that x₁'s chance ignores J.
         self.exact[1].update(COUPLING.ends(), [result.exact[0]] * 2)
         ends = _runs(COUPLINGS, state.damping, state.schedule, state.field)[-2:, :, 0]
-        self.ends.update(COUPLINGS * 2, ends.ravel())
+        self.ends.update(COUPLINGS * 2, chance_of_plus(ends).ravel())
         self.cursor.update([J, J], [0.2, 1.03] if abs(J) < _safe_coupling() else [-0.03, 1.03])
         self.now.update([J, J], first[-2:])
 
@@ -152,9 +153,9 @@ class FourSpins(Explorer[State, Fate]):
             low, high = fixed(last.min(), 3), fixed(last.max(), 3)
             fate = f"After {LONG_RUN} sweeps x₁ still moves between {low} and {high}"
         promise = (
-            "so the messages must settle" if result.contraction < 1 else "so it promises nothing"
+            "messages must settle in time" if result.contraction < 1 else "nothing is promised"
         )
         return (
             f"{fate}. The exact chance is {fixed(result.exact[0], 3)}. Ihler's sum is "
-            f"{fixed(result.contraction, 3)}, {promise}."
+            f"{fixed(result.contraction, 3)}, so {promise}."
         )

@@ -45,7 +45,7 @@ def _set_of_nodes(label: str, extremes: Sequence[Nodes]) -> Picked:
 class State:
     target: Annotated[str, Choice("a click puts a node in", SETS)] = "given"
     factors: Annotated[str, Choice("factors", FACTORS)] = "agree"
-    coupling: Annotated[float, Slider("strength J", 0, 2, step=0.05)] = 1
+    coupling: Annotated[float, Slider("coupling J", 0, 2, step=0.05)] = 1
     seed: Annotated[int, Seed("New tables", when=lambda state: state.factors == "random")] = 0
     first: Annotated[Nodes, _set_of_nodes("S", [(), (0, 1)])] = (0,)
     second: Annotated[Nodes, _set_of_nodes("S′", [(), (3, 4)])] = (4,)

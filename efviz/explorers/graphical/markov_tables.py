@@ -11,13 +11,14 @@ from efviz.explorers.base import Explorer
 from efviz.graphical.joint import information, joint_table, marginal
 from efviz.graphical.spins import SpinModel
 from efviz.numerics.arrays import Array
-from efviz.plots import GraphPlot, Matrix, Panel, theme
+from efviz.plots import GraphPlot, Labels, Matrix, Panel, theme
 from efviz.plots.text import fixed
 from efviz.widgets.settings import Choice, Slider
 
 EDGES = ((0, 2), (1, 2), (0, 1))
 WEATHER = {"rain": "it rains", "dry": "it is dry", "unknown": "you do not know"}
 RAIN_FIELD = -0.2
+SUMS_CORNER = (1.77, -0.69)
 
 
 @dataclass(frozen=True)
@@ -37,11 +38,14 @@ class Tables:
 class TwoTables(Explorer[State, Tables]):
     title = "A joint table beside the product of its margins"
     default = State()
-    panels = (Panel.bare(0.8, stacked_height=210), *[Panel(left=62, stacked_height=220)] * 2)
-    height = 260
+    panels = (
+        Panel.bare(0.8, stacked_height=210),
+        *[Panel(left=62, right=4, stacked_height=230)] * 2,
+    )
+    height = 275
     presets = {
         "No window": {"weather": "unknown"},
-        "They copy each other": {"direct": 1},
+        "They copy each other": {"direct": 1, "coupling": 0.3},
     }
 
     def compute(self, state: State) -> Tables:
@@ -63,10 +67,13 @@ class TwoTables(Explorer[State, Tables]):
             axes[0].text(x, y + 0.46 * shift, name, ha="center", va="center", color=theme.MUTED)
         given = " | c" * (state.weather != "unknown")
         titles = f"Together: p(x, x′{given})", f"Product: p(x{given}) p(x′{given})"
-        self.tables = []
+        self.tables, self.sums = [], []
         for ax, title in zip(axes[1:], titles, strict=True):
             ax.set(title=title, xlabel="Bob's umbrella x′", ylabel="Ann's umbrella x")
             self.tables.append(Matrix(ax, ["no", "yes"], ["no", "yes"], size=15))
+            ax.set(xlim=(-0.5, 2), ylim=(1.5, -0.85))
+            ax.text(*SUMS_CORNER, "sums", ha="center", va="center", color=theme.MUTED)
+            self.sums.append(Labels(ax, size=11, color=theme.MUTED))
 
     def draw(self, state: State, result: Tables) -> None:
         couplings = (state.coupling, state.coupling, state.direct)
@@ -78,6 +85,10 @@ class TwoTables(Explorer[State, Tables]):
         self.graph.style_nodes(fills=fills, widths=[1.4, 1.4, 3.2 if known else 1.4])
         for table, values in zip(self.tables, (result.together, result.product), strict=True):
             table.update(values, shades=values**2)
+        (x, y), p = SUMS_CORNER, result.together
+        texts = [fixed(total) for axis in (0, 1) for total in p.sum(axis=axis)]
+        for sums in self.sums:
+            sums.show([(0, y), (1, y), (x, 0), (x, 1)], texts)
 
     def caption(self, state: State, result: Tables) -> str:
         setting = WEATHER[state.weather].capitalize() + " the weather" * self.scene(state)

@@ -28,7 +28,7 @@ PATTERN = Picked("pattern", Choice("pattern", dict.fromkeys(PATTERNS, "")).clean
 
 @dataclass(frozen=True)
 class State:
-    coupling: Annotated[float, Slider("strength J of the product", 0, 2, step=0.05)] = 0.3
+    coupling: Annotated[float, Slider("coupling J", 0, 2, step=0.05)] = 0.3
     pattern: Annotated[str, PATTERN] = "0100"
 
 
@@ -74,9 +74,9 @@ class Zeros(Explorer[State, Attempt]):
         right.set_yticks([0, 1 / 16, 1 / 8], ["0", "1/16", "1/8"])
         right.set_xticks(places, PATTERNS, rotation=90)
         right.grid(axis="y")
-        self.spotlight = Polygons(right, facecolor=theme.MESSAGE.color, alpha=0.14, linewidth=0)
+        self.spotlight = Polygons(right, facecolor=theme.DATA.color, alpha=0.2, linewidth=0)
         self.p = Bars(right, places - 0.2, role=theme.DATA, width=0.38, label="p")
-        self.product = Bars(right, places + 0.2, role=theme.MLE, width=0.38, label="a product")
+        self.product = Bars(right, places + 0.2, role=theme.MESSAGE, width=0.38, label="a product")
         right.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, handlelength=1)
 
     def draw(self, state: State, result: Attempt) -> None:
