@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -33,6 +33,16 @@ def eliminate(graph: Graph, order: Sequence[int] = ()) -> list[Elimination]:
 def width_of(steps: Iterable[Elimination]) -> int:
     """The most neighbours that any node had when it went. The treewidth is the least possible."""
     return max((len(step.neighbours) for step in steps), default=0)
+
+
+def clique_after(graph: Graph, gone: Collection[int], node: int) -> set[int]:
+    """The clique of `node`, without making the steps before it.
+
+    In whatever order `gone` went, fill-in links `node` to all that a path through `gone` reaches.
+    """
+    left = set(range(graph.size)).difference(gone)
+    inside = graph.distances(node, blocked=left)
+    return {node} | {other for each in inside for other in graph.neighbours[each] if other in left}
 
 
 def elimination_steps(

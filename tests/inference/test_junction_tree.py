@@ -16,7 +16,7 @@ from efviz import EfvizError
 from efviz.datasets import ASIA, SLIDE_EDGES
 from efviz.graphical import MarkovNetwork
 from efviz.graphical.clique_tree import clique_tree
-from efviz.graphical.elimination import eliminate, width_of
+from efviz.graphical.elimination import clique_after, eliminate, width_of
 from efviz.graphical.graph import Graph
 from efviz.graphical.spins import spin_network
 from efviz.inference import clique_messages, clusters, infer, junction_tree, projection
@@ -115,6 +115,7 @@ def test_min_fill_takes_the_cheapest_node_and_leaves_a_junction_tree(seed):
         assert step.node == min(left, key=lambda v: (len(missing[v]), len(left[v]), v))
         assert set(step.fill) == {tuple(sorted(edge)) for edge in missing[step.node]}
         assert step.neighbours == set(left[step.node])
+        assert step.clique == clique_after(graph, set(filled) - set(left), step.node)
         left.add_edges_from(step.fill)
         filled.add_edges_from(step.fill)
         left.remove_node(step.node)

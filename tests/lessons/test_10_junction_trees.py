@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose
 
 from efviz import exercise
 from efviz.datasets import ASIA
+from efviz.explorers.graphical._elimination import grid
 from efviz.explorers.graphical._junction import AT_THE_END
 from efviz.explorers.graphical.junction_asia import LETTERS, STORY
 from efviz.explorers.graphical.junction_build import TWO_LOOPS
@@ -113,6 +114,13 @@ def test_grids_grow_as_the_prose_says():
     assert 8 * 2 ** (28 + 1) < 8e9 < 8 * 2 ** (29 + 1)
     assert 8 * 5 ** len(result_of("junction-grid", "Five colours").clique) > 8e9
     assert len(result_of("junction-grid", "Min-fill at its limit").clique) > 25
+
+
+@pytest.mark.parametrize("side", [2, 3, 4, 7])
+def test_the_clique_shown_is_the_largest_of_going_row_by_row(side):
+    shown, steps = result_of("junction-grid", side=side), eliminate(grid(side), range(side**2))
+    assert set(shown.clique) == steps[len(shown.gone)].clique
+    assert len(shown.clique) == width_of(steps) + 1
 
 
 def test_a_tree_without_running_intersection_splits_a_variable():

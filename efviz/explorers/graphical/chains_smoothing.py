@@ -74,8 +74,8 @@ class ChainSmoothing(Explorer[State, Smoothing]):
         left.spines["left"].set_visible(False)
         left.hlines([0, 0.5, 1], 0.4, T + 0.6, color=theme.FAINT, linewidth=0.8, zorder=0)
         hollow = {"markerfacecolor": theme.PAPER, "linestyle": "--", "linewidth": 1.5}
-        self.so_far = Curve(left, role=theme.DATA, marker="o", label="forward only", **hollow)
-        self.both = Curve(left, role=theme.MESSAGE, marker="o", linewidth=2.5, label="both passes")
+        self.so_far = Curve(left, role=theme.DATA, marker="o", label="guard", **hollow)
+        self.both = Curve(left, role=theme.MESSAGE, marker="o", linewidth=2.5, label="detective")
         left.legend(loc="upper left", ncols=2)
         self.readings = ReadingBoxes(left, T, y=-0.13, half=(0.4, 0.07))
         right.set(title="Chance that it moved", xlabel="time t", xticks=TIMES)

@@ -12,19 +12,20 @@ from matplotlib.axes import Axes
 from efviz.explorers.base import Explorer
 from efviz.explorers.graphical._elimination import grid
 from efviz.explorers.graphical._powers import mark_levels, power_axis, rough
-from efviz.graphical.elimination import eliminate
+from efviz.graphical.elimination import clique_after, eliminate
 from efviz.plots import Curve, Dots, Panel, Segments, theme
 from efviz.plots.layout import fill_with_equal_aspect
 from efviz.widgets.settings import Choice, Slider
 
-SIDES = np.arange(2, 21)
+LARGEST_SIDE = 20
+SIDES = np.arange(2, 33)
 ORDERS = {"min-fill": "min-fill", "rows": "row by row"}
 CELLS_IN_MEMORY = {"8 GB": 1e9}
 
 
 @dataclass(frozen=True)
 class State:
-    side: Annotated[int, Slider("side n", SIDES[0].item(), SIDES[-1].item(), integer=True)] = 10
+    side: Annotated[int, Slider("side n", 2, LARGEST_SIDE, integer=True)] = 10
     states: Annotated[int, Slider("states d", 2, 10, integer=True)] = 2
     order: Annotated[str, Choice("order", ORDERS)] = "rows"
 
@@ -38,9 +39,14 @@ class Widest:
 
 @cache
 def _widest(side: int, order: str) -> Widest:
-    steps = eliminate(grid(side), range(side**2) if order == "rows" else ())
     # Of equally wide steps, the one nearest the middle shows the wall best.
-    turn = max(range(side**2), key=lambda t: (len(steps[t].clique), -abs(2 * t - side**2 - side)))
+    graph, middle = grid(side), (side**2 + side) // 2
+    if order == "rows":
+        # All steps between the first row and the last are equally wide.
+        gone = range(min(middle, side**2 - side - 1))
+        return Widest(sorted(clique_after(graph, gone, len(gone))), list(gone))
+    steps = eliminate(graph)
+    turn = max(range(side**2), key=lambda t: (len(steps[t].clique), -abs(t - middle)))
     return Widest(sorted(steps[turn].clique), [step.node for step in steps[:turn]])
 
 
@@ -67,7 +73,7 @@ class JunctionGrid(Explorer[State, Widest]):
         self.gone = Dots(left, role=theme.DATA, color=theme.FAINT, markeredgewidth=0)
         self.clique = Dots(left, role=theme.MESSAGE, marker="D")
         right.set(title="Cells in the largest table", xlabel="side n, which is the treewidth")
-        right.set(xlim=(1.5, SIDES[-1] + 3.5), xticks=range(2, SIDES[-1] + 1, 3))
+        right.set(xlim=(1, SIDES[-1] + 4), xticks=range(5, SIDES[-1], 5))
         power_axis(right, "cells", range(0, 25, 5), top=27)
         mark_levels(right, CELLS_IN_MEMORY)
         self.joint = Curve(right, role=theme.FAULT, label="whole joint table")
