@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -79,32 +78,20 @@ def signed_lengths(sample: Array, signs: Array, order: float = 2) -> Array:
 
 
 @dataclass(frozen=True, eq=False)
-class Repeats:
-    """One row for each simulated sample."""
+class Deviations:
+    """Δ for each of many simulated samples."""
 
-    errors: Array
-    """μ̂ − μ*."""
-    signed: Array
-    """(1/m) Σ σ_i φ(x_i), with fresh signs for each sample."""
-    order: float
+    rising: Array
 
-    @cached_property
-    def deviations(self) -> Array:
-        """Δ, in rising order."""
-        return np.sort(np.linalg.norm(self.errors, self.order, axis=1))
-
-    def quantile(self, delta: float) -> float:
-        """The least radius that holds Δ in a share 1 − δ of the samples."""
-        return float(np.quantile(self.deviations, 1 - delta, method="inverted_cdf"))
+    def quantile(self, delta: ArrayLike) -> Array:
+        """The least radius that holds Δ in a share 1 − δ of the samples, for each δ."""
+        # The product is often a whole number, which rounding must not push down by one.
+        beyond = np.floor(np.multiply(delta, len(self.rising)) + 1e-9).astype(int)
+        return self.rising[-1 - beyond]
 
     def coverage(self, radii: ArrayLike) -> Array:
         """The share of the samples whose Δ is within each radius."""
-        return np.searchsorted(self.deviations, radii, side="right") / len(self.deviations)
-
-    @cached_property
-    def rademacher(self) -> float:
-        """An estimate of R_m."""
-        return float(np.linalg.norm(self.signed, self.order, axis=1).mean())
+        return np.searchsorted(self.rising, radii, side="right") / len(self.rising)
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,24 +106,33 @@ class Source:
 
     @property
     def reach(self) -> float:
-        return float(np.linalg.norm(self.features, named_norm(self.norm).order, axis=1).max())
+        return float(self._lengths(self.features).max())
 
     @property
     def mean(self) -> Array:
         return self.p @ self.features
 
-    def draw(self, m: int, rng: Seed) -> Array:
-        """φ for each of m draws. With one seed, a larger sample extends a smaller."""
-        outcomes = np.random.default_rng(rng).choice(len(self.p), m, p=self.p)
-        return self.features[outcomes.repeat(self.copies)[:m]]
+    def draw(self, m: int, samples: int, rng: Seed) -> Array:
+        """φ of shape (m, samples, d). With one seed, a larger m extends a smaller."""
+        outcomes = np.random.default_rng(rng).choice(len(self.p), (m, samples), p=self.p)
+        return self.features.take(outcomes.repeat(self.copies, axis=0)[:m], axis=0)
 
-    def repeat(self, m: int, repeats: int, rng: Seed) -> Repeats:
-        """Simulate samples through their counts, so that a large m costs nothing."""
+    def deviations(self, m: int, samples: int, rng: Seed) -> Deviations:
+        shares = self._counts(m, samples, np.random.default_rng(rng)) / m
+        return Deviations(np.sort(self._lengths((shares - self.p) @ self.features)))
+
+    def rademacher(self, m: int, samples: int, rng: Seed) -> float:
+        """An estimate of R_m, with fresh signs for each fresh sample."""
         generator = np.random.default_rng(rng)
-        full, rest = divmod(m, self.copies)
-        counts = self.copies * generator.multinomial(full, self.p, repeats)
-        if rest:
-            counts += rest * generator.multinomial(1, self.p, repeats)
+        counts = self._counts(m, samples, generator)
         signed = 2 * generator.binomial(counts, 0.5) - counts
-        errors = (counts / m - self.p) @ self.features
-        return Repeats(errors, signed @ self.features / m, named_norm(self.norm).order)
+        return float(self._lengths(signed @ self.features).mean() / m)
+
+    def _counts(self, m: int, samples: int, generator: np.random.Generator) -> NDArray[np.int_]:
+        """How often each outcome is recorded. Through these, a large m costs nothing."""
+        full, rest = divmod(m, self.copies)
+        counts = self.copies * generator.multinomial(full, self.p, samples)
+        return counts + rest * generator.multinomial(1, self.p, samples) if rest else counts
+
+    def _lengths(self, rows: Array) -> Array:
+        return np.linalg.norm(rows, named_norm(self.norm).order, axis=1)

@@ -78,16 +78,15 @@ class Loss:
         penalty's slope kε‖θ‖^(k−1), and whose θ is not too large.
         """
         low = self.epsilon if self.power == 1 else 0.0
-        if self.power == 1 or not self.epsilon:
-            # The penalty's slope is the same everywhere, so only `largest` can call for a search.
+        if math.isinf(largest) and (self.power == 1 or not self.epsilon):
+            # The penalty's slope is the same everywhere, so there is nothing to search for.
             fit = self._within(low, mu)
-            if fit and self.size(fit.theta) < largest:
+            if fit and np.isfinite(fit.theta).all():
                 return fit.theta
-            if math.isinf(largest):
-                raise EfvizError(
-                    "The loss has no minimum, as μ is on or beyond the edge of what φ can average "
-                    "to. A larger penalty would help."
-                )
+            raise EfvizError(
+                "The loss has no minimum, as μ is on or beyond the edge of what φ can average to. "
+                "A larger penalty would help."
+            )
         high, best = self.norm(mu - self.features.mean(axis=0)), None
         for _ in range(_HALVINGS):
             radius = (low + high) / 2

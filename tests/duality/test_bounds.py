@@ -13,7 +13,7 @@ from scipy.stats import binom
 from efviz import EfvizError
 from efviz.duality import concentration_bound, greedy, rademacher_average, risk_bounds
 from efviz.duality.atoms import best_on_segments, both_signs, greedy_steps, guarantee
-from efviz.duality.concentration import Source
+from efviz.duality.concentration import Deviations, Source
 from efviz.duality.loss import Loss
 from efviz.duality.norms import NORMS
 from efviz.duality.risk import COIN, coin_minimisers
@@ -72,11 +72,22 @@ def test_the_coin_s_bounds_and_the_slip_in_the_exponent():
 
 
 def test_the_simulation_follows_the_exact_law():
-    repeats = Source(COIN, np.full(2, 0.5)).repeat(100, 50_000, 0)
-    deviations, chances = coin_deviations(100)
-    assert repeats.quantile(0.05) == pytest.approx(0.2)
-    assert repeats.rademacher == pytest.approx(deviations @ chances, rel=0.02)
-    assert repeats.coverage(0.11) == pytest.approx(chances[deviations < 0.11].sum(), abs=0.01)
+    coin = Source(COIN, np.full(2, 0.5))
+    simulated, (deviations, chances) = coin.deviations(100, 50_000, 0), coin_deviations(100)
+    assert simulated.quantile(0.05) == pytest.approx(0.2)
+    assert simulated.coverage(0.11) == pytest.approx(chances[deviations < 0.11].sum(), abs=0.01)
+    assert coin.rademacher(100, 50_000, 0) == pytest.approx(deviations @ chances, rel=0.02)
+
+
+def test_a_quantile_leaves_just_its_share_of_the_samples_outside():
+    simulated = Deviations(np.arange(1.0, 101))
+    assert simulated.quantile([0.005, 0.01, 0.29, 0.295]).tolist() == [100, 99, 71, 71]
+
+
+def test_copied_draws_wobble_as_their_counts_say():
+    source = Source(FIVE, np.array([0.4, 0.3, 0.1, 0.1, 0.1]), copies=4)
+    drawn = np.linalg.norm(source.draw(10, 20_000, 0).mean(axis=0) - source.mean, axis=1)
+    assert drawn.mean() == pytest.approx(source.deviations(10, 20_000, 1).rising.mean(), rel=0.02)
 
 
 @pytest.mark.parametrize("norm", NORMS)

@@ -5,14 +5,14 @@ import pytest
 from scipy.stats import entropy
 
 from efviz import exercise
-from efviz.explorers.duality.concentration_bound import SIZES
+from efviz.explorers.duality.concentration_bound import SIZES, slope
 from efviz.explorers.duality.concentration_radius import DIE
 from tests.explorers.views import result_of
 
 HUNDRED = SIZES.index(100)
 
 
-def slope(curve, part=slice(2, None)):
+def slope_between(curve, part):
     return np.polyfit(np.log(SIZES[part]), np.log(curve[part]), 1)[0]
 
 
@@ -29,6 +29,7 @@ def test_signs_bound_the_wobble_and_miss_a_steady_wind():
 def test_the_rate_is_right_and_the_constant_about_double():
     radii = result_of("concentration-bound")
     assert [*map(slope, radii.curves)] == pytest.approx([-0.5] * 3, abs=0.03)
+    assert radii.simulated[HUNDRED] == pytest.approx(0.2)
     assert np.median(radii.bound / radii.simulated) == pytest.approx(2, abs=0.15)
     assert np.all(result_of("concentration-bound", delta=0.005).bound < 1.25 * radii.bound)
 
@@ -43,7 +44,7 @@ def test_copies_break_the_bound_and_many_faces_slow_it():
     assert np.all(copied.simulated[HUNDRED:] > copied.bound[HUNDRED:])
     faces = result_of("concentration-bound", "Many faces")
     assert np.all(faces.simulated < faces.bound)
-    assert slope(faces.bound, slice(HUNDRED)) > -0.3 > -0.45 > slope(faces.bound, slice(5, None))
+    assert slope_between(faces.bound, slice(HUNDRED)) > -0.3 > -0.45 > slope(faces.bound)
 
 
 def test_a_third_of_the_bound_is_enough_for_the_die():

@@ -100,6 +100,6 @@ EXERCISES: dict[str, Exercise] = {
         hint="signs @ features has one signed sum in each row. np.linalg.norm takes an axis.",
         solution=rademacher,
         checker=_check_rademacher,
-        explanation="Double it and add the slack, and you have an ε from the data alone.",
+        explanation="Double it and add R√(2 log(1/δ)/m). That estimates the bound from one sample.",
     ),
 }

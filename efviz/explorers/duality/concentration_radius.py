@@ -9,11 +9,12 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from efviz.duality import concentration_bound, maxent
-from efviz.duality.concentration import Repeats, Source
+from efviz.duality.concentration import Deviations, Source
 from efviz.explorers.base import Explorer
-from efviz.explorers.duality._rates import BOUND, DELTA, rounded
+from efviz.explorers.duality._drawing import ball_plot
+from efviz.explorers.duality._rates import BOUND, DELTA, keyed_panel, rounded, title_and_key
 from efviz.numerics.arrays import Array
-from efviz.plots import Bars, Curve, Dots, Panel, Polygons, Region, Segments, theme
+from efviz.plots import Bars, Curve, Dots, Region, Segments, theme
 from efviz.plots.shapes import rectangles
 from efviz.widgets.settings import Seed, Slider
 from efviz.widgets.targets import Drag, Target
@@ -21,9 +22,7 @@ from efviz.widgets.targets import Drag, Target
 DIE = Source(np.eye(6), np.array([0.05, 0.1, 0.1, 0.15, 0.2, 0.4]), norm="linf")
 FACES = np.arange(1.0, 7)
 REPEATS = 2000
-CEILING = 0.6
-"""Boxes are cut off here, to leave room for the legend."""
-SHARE = Slider("ε, as a share of the bound", 0, 1.2, step=0.02)
+SHARE = Slider("radius ε ÷ bound", 0, 1.2, step=0.02)
 SHARES = np.linspace(SHARE.low, SHARE.high, 121)
 
 
@@ -41,43 +40,43 @@ class Fit:
     epsilon: float
     seen: Array
     p: Array
-    repeats: Repeats
+    repeats: Deviations
 
 
 class Radius(Explorer[State, Fit]):
     title = "Choosing the radius of the ball from the bound"
     default = State()
-    panels = (Panel(1.3, stacked_height=310), Panel(stacked_height=250))
+    panels = (keyed_panel(1.3, stacked_height=310), keyed_panel(stacked_height=260))
     presets = {"Few rolls": {"m": 50}, "Many rolls": {"m": 10_000}, "No ball": {"share": 0}}
 
     def compute(self, state: State) -> Fit:
         # A box holds the round ball of the same radius, so the Hilbert bound serves for it too.
         bound = concentration_bound(state.m, reach=1, delta=state.delta)
-        seen, epsilon = DIE.draw(state.m, state.seed).mean(axis=0), state.share * bound
+        seen, epsilon = DIE.draw(state.m, 1, state.seed).mean(axis=(0, 1)), state.share * bound
         p = maxent(DIE.features, seen, norm=DIE.norm, epsilon=epsilon).p
         return Fit(bound, epsilon, seen, p, _repeats(state.m, state.seed))
 
     def build(self, state: State, axes: Sequence[Axes]) -> None:
-        left, right = _, self.right = axes
-        left.set(title="One sample from a loaded die", xlabel="face", ylabel="chance")
-        left.set(xlim=(0.4, 6.6), ylim=(0, CEILING + 0.08), xticks=FACES)
-        shade = {"facecolor": theme.MLE.tint(0.2), "edgecolor": theme.MLE.color}
-        self.ball = Polygons(left, label="μ̂ ± ε", zorder=0.8, **shade)
-        self.fit = Bars(left, FACES, role=theme.MAP, width=0.3, label="MaxEnt fit")
+        left, right = axes
+        self.right = right
+        left.set(xlabel="face", ylabel="chance")
+        left.set(xlim=(0.4, 6.6), ylim=(0, 0.65), xticks=FACES)
+        self.ball = ball_plot(left, "μ̂ ± ε")
+        self.fit = Bars(left, FACES, role=theme.MAP, width=0.3, label="fit")
         self.truth = Segments(left, color=theme.INK, linewidth=2, label="true die", zorder=3)
         self.seen = Dots(left, role=theme.MLE, marker="D")
-        left.legend(loc="upper center", ncols=3, handlelength=1, columnspacing=0.8)
-        right.set(title="How often the ball holds the truth", xlabel=f"{SHARE.label} (drag)")
+        title_and_key(left, "One sample from a loaded die")
+        right.set(xlabel=f"{SHARE.label} (drag)")
         right.set(xlim=(SHARE.low, SHARE.high), ylim=(0, 1.04))
         right.yaxis.set_major_formatter("{x:.0%}")
         right.grid()
         self.coverage = Curve(right, role=theme.TRUTH, label="simulated")
         self.promise = Curve(right, role=BOUND, label="promised")
         self.now = Dots(right, role=theme.MAP, size=10, clip_on=False)
-        right.legend(loc="lower center", handlelength=2.2)
+        title_and_key(right, "How often the ball holds the truth")
 
     def draw(self, state: State, result: Fit) -> None:
-        low, high = result.seen - result.epsilon, (result.seen + result.epsilon).clip(max=CEILING)
+        low, high = result.seen - result.epsilon, result.seen + result.epsilon
         self.ball.update(rectangles(FACES - 0.36, low, FACES + 0.36, high))
         self.fit.update(result.p)
         self.seen.update(FACES, result.seen)
@@ -106,5 +105,5 @@ class Radius(Explorer[State, Fit]):
 
 
 @lru_cache(maxsize=2)
-def _repeats(m: int, seed: int) -> Repeats:
-    return DIE.repeat(m, REPEATS, seed)
+def _repeats(m: int, seed: int) -> Deviations:
+    return DIE.deviations(m, REPEATS, seed)

@@ -11,16 +11,25 @@ from efviz.duality.loss import Loss
 from efviz.duality.norms import NORMS
 from efviz.duality.risk import COIN, RiskBounds, coin_minimisers, compare
 from efviz.explorers.base import Explorer
-from efviz.explorers.duality._rates import BOUND, TIGHTER_BOUND, log_axes, rounded
+from efviz.explorers.duality._rates import (
+    BOUND,
+    TIGHTER_BOUND,
+    keyed_panel,
+    log_axes,
+    rounded,
+    title_and_key,
+)
 from efviz.numerics.arrays import Array
-from efviz.plots import Curve, Dots, Panel, Region, theme
+from efviz.plots import Band, Curve, Dots, Labels, Region, theme
 from efviz.widgets.settings import Slider
 from efviz.widgets.targets import Drag, Target
 
 SAMPLE_MEAN = Slider("sample mean μ̂", -0.9, 0.9, step=0.02)
 MEANS = np.linspace(-0.9, 0.9, 181).round(2)
-THETAS = np.linspace(-1.5, 2, 141)[:, np.newaxis]
-FLOOR, CEILING = 1e-4, 1e3
+THETAS = np.linspace(-1.8, 1.8, 121)[:, np.newaxis]
+FOOT = -0.52
+"""Just below the lowest loss."""
+FLOOR, CEILING = 1e-4, 3e3
 
 
 @dataclass(frozen=True)
@@ -44,7 +53,7 @@ class Risks:
 class Risk(Explorer[State, Risks]):
     title = "The two risk bounds for a coin"
     default = State()
-    panels = (Panel(left=50, stacked_height=260),) * 3
+    panels = (keyed_panel(left=54, stacked_height=270),) * 3
     presets = {
         "Fair coin": {"true_mean": 0, "sample_mean": 0.1},
         "Faint penalty": {"epsilon": 0.001},
@@ -61,41 +70,44 @@ class Risk(Explorer[State, Risks]):
 
     def build(self, state: State, axes: Sequence[Axes]) -> None:
         left, middle, right = self.axes = axes
-        left.set(title="The loss", xlabel="θ", xlim=THETAS[[0, -1], 0], ylim=(-0.5, 0.6))
-        self.true_loss = Curve(left, role=theme.TRUTH, label="at μ*")
-        self.sample_loss = Curve(left, role=theme.MLE, label="at μ̂")
-        self.drop = Curve(left, role=theme.DATA, linewidth=1)
-        self.best = Dots(left, role=theme.TRUTH)
-        self.chosen = Dots(left, role=theme.MLE, marker="D")
-        self.cost = Curve(left, role=theme.FAULT, linestyle="solid", linewidth=4)
-        left.legend(loc="lower left")
-        middle.set(title="1. Training loss − best loss", ylim=(-0.6, 0.4))
+        left.set(xlabel="θ", xlim=THETAS[[0, -1], 0], ylim=(-0.68, 0.6))
+        self.true_loss = Curve(left, role=theme.TRUTH, label="true")
+        self.sample_loss = Curve(left, role=theme.MLE, label="training")
+        ends = {"marker": "o", "markevery": [1, 3], "markerfacecolor": theme.INK, "zorder": 4}
+        self.drop = Curve(left, role=theme.DATA, linewidth=1, markeredgecolor=theme.PAPER, **ends)
+        self.cost = Curve(left, role=theme.FAULT, linestyle="solid", linewidth=4, zorder=4)
+        self.names = Labels(left, offset=(0, -7))
+        title_and_key(left, "The two losses")
+        middle.set(ylim=(-0.6, 0.4))
         middle.grid()
-        self.limits = [Curve(middle, role=BOUND, label=name) for name in ("bounds", None)]
-        self.difference = Curve(middle, role=theme.TRUTH)
-        middle.legend(loc="lower center")
+        self.difference = Curve(middle, role=theme.TRUTH, label="actual")
+        self.allowed = Band(middle, role=BOUND, label="allowed")
+        title_and_key(middle, "1. Training − best loss")
         log_axes(right, "y")
-        right.set(title="2. Excess true loss", ylim=(FLOOR, 20 * CEILING))
+        right.set(ylim=(FLOOR, CEILING), yticks=np.geomspace(FLOOR, 100, 4))
         self.bound = Curve(right, role=BOUND, label="bound")
         self.hilbert = Curve(right, role=TIGHTER_BOUND, label="Hilbert")
         self.excess = Curve(right, role=theme.TRUTH)
-        right.legend(loc="upper center", ncols=2)
+        title_and_key(right, "2. Excess true loss")
         for ax in (middle, right):
-            ax.set(xlabel="sample mean μ̂ (drag)", xlim=MEANS[[0, -1]])
+            ax.set(xlabel="sample mean μ̂ (drag)", xlim=(-0.95, 0.95))
         self.marks = Dots(middle, role=theme.MLE, marker="D"), Dots(right, role=theme.FAULT)
 
     def draw(self, state: State, result: Risks) -> None:
         loss, now, along = result.loss, result.now, result.along
         mu_hat, mu_star = np.array([[state.sample_mean], [state.true_mean]])
-        (theta,), best = result.theta_hat, loss(result.theta_star, mu_star)
+        (hat,), (star,) = result.theta_hat, result.theta_star
+        best = float(loss(result.theta_star, mu_star))
+        trained = best + float(now.difference)
         self.true_loss.update(THETAS[:, 0], loss(THETAS, mu_star))
         self.sample_loss.update(THETAS[:, 0], loss(THETAS, mu_hat))
-        self.best.update(result.theta_star, best)
-        self.chosen.update(theta, best + now.difference)
-        self.drop.update([result.theta_star[0], theta, theta], [best, best, best + now.difference])
-        self.cost.update([theta, theta], [best, best + now.excess])
-        for curve, limit in zip(self.limits, (along.lower, along.upper), strict=True):
-            curve.update(MEANS, limit)
+        self.drop.update([star, star, hat, hat, hat], [FOOT, best, best, trained, FOOT])
+        self.cost.update([hat, hat], [best, best + float(now.excess)])
+        # Each name steps away from the other, so that they stay apart when the points meet.
+        aside = np.copysign(max(0.2 - abs(hat - star) / 2, 0), hat - star)
+        places = [(star - aside, FOOT), (hat + aside, FOOT)]
+        self.names.show(places, ["θ*", "θ̂"], [theme.INK, theme.MLE.ink])
+        self.allowed.update(MEANS, along.lower, along.upper)
         self.difference.update(MEANS, along.difference)
         self.bound.update(MEANS, _on_log_axis(along.excess_bound))
         self.hilbert.update(MEANS, _on_log_axis(along.hilbert_bound))
@@ -131,5 +143,5 @@ class Risk(Explorer[State, Risks]):
 
 
 def _on_log_axis(values: Array) -> Array:
-    """Curves end below the legend."""
-    return np.where(values <= CEILING, np.maximum(values, FLOOR / 100), np.nan)
+    """Zeros and infinities land out of sight."""
+    return np.clip(values, FLOOR / 100, 100 * CEILING)
