@@ -6,13 +6,12 @@ from itertools import islice
 
 import numpy as np
 from matplotlib.axes import Axes
-from numpy.typing import ArrayLike
 
 from efviz.duality.atoms import GreedyStep, greedy_steps
 from efviz.duality.loss import Loss
-from efviz.explorers.duality._rates import BOUND, log_axes, rounded
+from efviz.explorers.duality._rates import log_axes, rounded
 from efviz.numerics.arrays import Array
-from efviz.plots import Curve, Dots, theme
+from efviz.plots import Curve, theme
 
 _SOLVED = 1e-10
 
@@ -40,23 +39,20 @@ class Run:
 
 
 class GapPlot:
-    """The gap after 1, 2, … steps, under a bound, on logarithmic axes."""
+    """The gap after 1, 2, … steps, beside a line that falls like 1/K, on logarithmic axes."""
 
-    def __init__(self, ax: Axes, steps: int, limits: Sequence[float], bound: str) -> None:
+    def __init__(self, ax: Axes, steps: int, limits: Sequence[float]) -> None:
         log_axes(ax)
-        ax.set(title="Gap to the best in the ball", xlabel="steps K", ylim=limits)
+        ax.set(xlabel="steps K", xlim=(0.9, 1.12 * steps), ylim=limits)
         ax.set_xticks([tick for tick in (1, 2, 5, 10, 20, 50, 100) if tick <= steps])
-        ax.set_xlim(0.93, 1.07 * steps)
         self._floor = limits[0] / 10
-        self._bound = Curve(ax, role=BOUND, label=bound)
-        self._gap = Curve(ax, role=theme.MAP, linewidth=2.6, label="gap")
-        self._now = Dots(ax, role=theme.MAP, size=9)
+        newest = {"marker": "o", "markevery": slice(-1, None), "markeredgecolor": theme.PAPER}
+        self._gap = Curve(ax, role=theme.MAP, linewidth=2.6, label="gap", markersize=9, **newest)
         ax.plot([1, steps], [0.1, 0.1 / steps], color=theme.DATA.color, linewidth=1, label="0.1/K")
-        ax.legend(loc="lower left", handlelength=2.2)
 
-    def update(self, gaps: Array, bounds: ArrayLike) -> None:
-        """Both start at step 0, which a logarithmic axis cannot show."""
-        for curve, values in ((self._gap, gaps), (self._bound, bounds)):
-            shown = np.maximum(values, self._floor)[1:]
-            curve.update(np.arange(len(shown)) + 1, shown)
-        self._now.update(max(len(gaps) - 1, 0.1), max(gaps[-1], self._floor))
+    def update(self, gaps: Array) -> None:
+        self.trace(self._gap, gaps)
+
+    def trace(self, curve: Curve, values: Array) -> None:
+        """`values` start at step 0, which a logarithmic axis cannot show."""
+        curve.update(np.arange(1, len(values)), np.maximum(values[1:], self._floor))

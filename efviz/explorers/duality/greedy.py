@@ -1,20 +1,22 @@
 """Each step heads straight for one corner of the ball, and stops where the loss is least."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Annotated
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.patches import Polygon, Rectangle
 
 from efviz.duality.atoms import both_signs, guarantee
 from efviz.duality.loss import Loss
 from efviz.duality.norms import NORMS
 from efviz.explorers.base import Explorer
 from efviz.explorers.duality._greedy import GapPlot, Run
-from efviz.explorers.duality._rates import rounded
-from efviz.plots import Contours, Curve, Dots, Labels, Panel, Polygons, Segments, theme
+from efviz.explorers.duality._rates import BOUND, keyed_panel, rounded, title_and_key
+from efviz.numerics.arrays import Array
+from efviz.plots import Contours, Curve, Dots, Panel, Segments, theme
 from efviz.plots.layout import fill_with_equal_aspect
 from efviz.plots.text import plural
 from efviz.widgets.settings import Choice, Step
@@ -30,19 +32,25 @@ CORNERS = ("Re₁", "Re₂", "−Re₁", "−Re₂")
 class State:
     radius: Annotated[int, Choice("radius R", {radius: str(radius) for radius in (1, 2, 3, 6)})] = 3
     atoms: Annotated[int, Choice("atoms", {4: "both signs", 2: "plus only"})] = 4
-    loss: Annotated[str, Choice("loss", {"smooth": "smooth", "kinked": "with 0.26‖θ‖₂"})] = "smooth"
-    step: Annotated[int, Step("step")] = 2
+    loss: Annotated[str, Choice("loss", {"smooth": "smooth", "kinked": "plus an ℓ2 norm"})] = (
+        "smooth"
+    )
+    step: Annotated[int, Step("step")] = 4
 
 
 class Greedy(Explorer[State, Run]):
     title = "The greedy algorithm in two dimensions"
     default = State()
-    panels = (Panel(stacked_height=340), Panel(1.25))
-    height = 380
+    panels = (
+        Panel.bare(stacked_height=320),
+        Panel.bare(0.9, stacked_height=280),
+        keyed_panel(1.25),
+    )
+    height = 330
     seconds_per_step = 0.5
     presets = {
         "Zigzag": {"step": STEPS},
-        "Roomy ball": {"radius": 6, "step": 50},
+        "Roomy ball": {"radius": 6, "step": 35},
         "One sign": {"atoms": 2, "step": 20},
         "Kinked loss": {"loss": "kinked", "radius": 1, "step": 20},
     }
@@ -53,46 +61,42 @@ class Greedy(Explorer[State, Run]):
     def compute(self, state: State) -> Run:
         return _run(state.radius, state.atoms, state.loss)
 
-    def scene(self, state: State) -> tuple[int, str]:
-        return state.radius, state.loss
+    def scene(self, state: State) -> State:
+        return replace(state, step=0)
 
     def build(self, state: State, axes: Sequence[Axes]) -> None:
-        left, right = axes
-        reach, ticks = 1.3 * state.radius, (-state.radius, 0, state.radius)
-        left.set(title="Contours of the loss", xlabel="θ₁", ylabel="θ₂")
-        left.set(xlim=(-reach, reach), ylim=(-reach, reach), xticks=ticks, yticks=ticks)
-        fill_with_equal_aspect(left)
-        x, y = (np.linspace(*limits, 101) for limits in (left.get_xlim(), left.get_ylim()))
-        heights = LOSSES[state.loss](np.stack(np.meshgrid(x, y), axis=-1), TARGETS)
-        levels = heights.min() + np.ptp(heights) * np.linspace(0.04, 0.9, 11) ** 2
-        contours = Contours(left, x, y, role=theme.DATA, width=0.9)
-        contours.update(heights, levels)
-        self.hull = Polygons(left, facecolor=(*theme.MAP.tint(1)[:3], 0.08), edgecolor=theme.INK)
-        self.options = Segments(left, color=theme.MESSAGE.color, linewidth=1, linestyle=":")
-        self.path = Curve(left, role=theme.MAP, marker="o", markersize=3, linewidth=1.5)
-        self.corners = Dots(left, role=theme.TRUTH, marker="s")
-        self.names = Labels(left)
-        self.best = Dots(left, role=theme.EVIDENCE, marker="*", size=15, markeredgecolor=theme.INK)
-        self.now = Dots(left, role=theme.MAP, size=9)
-        self.gap = GapPlot(right, STEPS, (1e-5, 200), "2M/(K + 2)")
+        whole, close, right = axes
+        run = self.compute(state)
+        _draw_landscape(whole, "The plane of θ", run, np.zeros(2), 1.5 * state.radius)
+        for atom, name in zip(run.atoms, CORNERS, strict=False):
+            paper = {"facecolor": theme.PAPER, "edgecolor": "none", "pad": 1}
+            whole.text(1.27 * atom[0], 1.18 * atom[1], name, ha="center", va="center", bbox=paper)
+        second = run.until(2)[-1].theta
+        reach = 0.8 * max(np.abs(second - run.best).max(), 0.1 * state.radius)
+        x, y, self.heights = _draw_landscape(close, "Close up", run, (second + run.best) / 2, reach)
+        whole.add_patch(
+            Rectangle((x[0], y[0]), x[-1] - x[0], y[-1] - y[0], fill=False, ec=theme.MUTED)
+        )
+        self.level = Contours(close, x, y, role=theme.POSITIVE, width=1.6)
+        self.walks = _Walk(whole), _Walk(close)
+        self.gap = GapPlot(right, STEPS, (1e-5, 200))
+        if _covered(state):
+            steps = np.arange(1, STEPS + 1)
+            style = {"color": BOUND.color, "linestyle": BOUND.dashes, "linewidth": 2}
+            right.plot(steps, guarantee(run.loss, state.radius, steps), label="guarantee", **style)
+        title_and_key(right, "Gap to the best in the ball")
 
     def draw(self, state: State, result: Run) -> None:
-        path = np.array([step.theta for step in result.until(state.step)])
-        self.hull.update([result.atoms if state.atoms == 4 else [*result.atoms, (0, 0)]])
-        self.corners.update(*result.atoms.T)
-        self.names.show(
-            result.atoms * 1.14 + np.abs(result.atoms[:, :1]) * (0, 0.14), CORNERS[: state.atoms]
-        )
-        self.options.update([[path[-1], atom] for atom in result.atoms])
-        self.path.update(*path.T)
-        self.best.update(*result.best)
-        self.now.update(*path[-1])
-        bounds = guarantee(result.loss, state.radius, range(STEPS + 1))
-        self.gap.update(result.gaps(state.step), bounds if _covered(state) else [])
+        steps = result.until(state.step)
+        for walk in self.walks:
+            walk.update(np.array([step.theta for step in steps]), result.atoms)
+        self.level.update(self.heights, [steps[-1].loss])
+        self.gap.update(result.gaps(state.step))
 
     def draw_between(self, state: State, result: Run, progress: float) -> None:
         *_, here, there = result.until(state.step + 1)
-        self.now.update(*here.theta + progress * (there.theta - here.theta))
+        for walk in self.walks:
+            walk.now.update(*here.theta + progress * (there.theta - here.theta))
 
     def caption(self, state: State, result: Run) -> str:
         latest, gap = result.until(state.step)[-1], result.gap_in_words(state.step)
@@ -108,7 +112,42 @@ class Greedy(Explorer[State, Run]):
         if _covered(state):
             bound = rounded(float(guarantee(result.loss, state.radius, state.step)))
             promise = f"The guarantee after {plural(state.step, 'step')} is {bound}."
-        return f"{move} The gap to the best θ in the ℓ1 ball (the star) is {gap}. {promise}"
+        return f"{move} The gap to the best θ in the ball (the star) is {gap}. {promise}"
+
+
+class _Walk:
+    """The path so far, and the segments along which the next step may go."""
+
+    def __init__(self, ax: Axes) -> None:
+        self._options = Segments(ax, color=theme.MESSAGE.color, linewidth=1.2, linestyle=":")
+        self._path = Curve(ax, role=theme.MAP, linewidth=1.5)
+        self.now = Dots(ax, role=theme.MAP, size=7)
+
+    def update(self, path: Array, atoms: Array) -> None:
+        self._options.update([[path[-1], atom] for atom in atoms])
+        self._path.update(*path.T)
+        self.now.update(*path[-1])
+
+
+def _draw_landscape(
+    ax: Axes, title: str, run: Run, centre: Array, reach: float
+) -> tuple[Array, Array, Array]:
+    """All that no step changes. Returns the grid's two axes, and the loss on it."""
+    across, up = np.add.outer(centre, (-reach, reach))
+    ax.set(title=title, xlim=across, ylim=up, xticks=[], yticks=[])
+    ax.spines[:].set(visible=True, color=theme.FAINT)
+    fill_with_equal_aspect(ax)
+    x, y = (np.linspace(*limits, 121) for limits in (ax.get_xlim(), ax.get_ylim()))
+    heights = run.loss(np.stack(np.meshgrid(x, y), axis=-1), run.mu)
+    levels = heights.min() + np.ptp(heights) * np.linspace(0.06, 0.9, 10) ** 2
+    ax.contour(x, y, heights, levels, colors=theme.FAINT, linewidths=1, linestyles="-", zorder=1)
+    diamond = run.atoms.max() * both_signs(2)
+    reachable = diamond if len(run.atoms) == 4 else [*run.atoms, (0, 0)]
+    ax.add_patch(Polygon(reachable, facecolor=theme.EVIDENCE.color, alpha=0.25))
+    ax.add_patch(Polygon(diamond, fill=False, edgecolor=theme.EVIDENCE.ink, zorder=2))
+    ax.plot(*run.atoms.T, "s", color=theme.INK)
+    ax.plot(*run.best, "*", color=theme.INK, markersize=14, markeredgewidth=0)
+    return x, y, heights
 
 
 def _covered(state: State) -> bool:

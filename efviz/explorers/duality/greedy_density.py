@@ -13,14 +13,15 @@ from efviz.duality.gaussian_process import gaussian_kernel
 from efviz.duality.loss import Loss
 from efviz.explorers.base import Explorer
 from efviz.explorers.duality._greedy import GapPlot, Run
-from efviz.explorers.duality._rates import rounded
+from efviz.explorers.duality._rates import BOUND, keyed_panel, rounded, title_and_key
 from efviz.numerics.arrays import Array
-from efviz.plots import Band, Curve, Panel, Segments, theme
+from efviz.plots import Curve, Polygons, theme
 from efviz.plots.text import plural
 from efviz.widgets.settings import Choice, Step
 
 STEPS = 50
 GRID, PITCH = np.linspace(-3, 3, 81, retstep=True)
+_OUTLINE = np.pad(GRID, 1, mode="edge")
 WIDTH = 0.35
 _HILLS = (-1.6, 0.35, 1.3), (0.1, 0.25, 0.8), (1.7, 0.5, 0.7)
 _HEIGHTS = 0.02 + sum(top * np.exp(-0.5 * ((GRID - at) / sd) ** 2) for at, sd, top in _HILLS)
@@ -31,7 +32,7 @@ DATA = _HEIGHTS / np.sum(_HEIGHTS)
 class State:
     bumps: Annotated[int, Choice("bumps on offer", {d: str(d) for d in (15, 30, 60)})] = 30
     radius: Annotated[int, Choice("radius R", {r: str(r) for r in (2, 5, 10, 20, 40)})] = 10
-    step: Annotated[int, Step("step")] = 2
+    step: Annotated[int, Step("step")] = 4
 
 
 @dataclass(frozen=True)
@@ -47,11 +48,11 @@ class GreedyDensity(Explorer[State, Progress]):
     title = "A density, built one atom at a time"
     default = State()
     panels = (
-        Panel(1.25, left=44, stacked_height=230),
-        Panel(left=44, stacked_height=190),
-        Panel(1.1, stacked_height=260),
+        keyed_panel(1.15, left=44, stacked_height=250),
+        keyed_panel(left=44, stacked_height=230),
+        keyed_panel(1.25, stacked_height=280),
     )
-    height = 310
+    height = 330
     seconds_per_step = 0.6
     presets = {
         "Thirty steps": {"step": 30},
@@ -70,29 +71,36 @@ class GreedyDensity(Explorer[State, Progress]):
 
     def build(self, state: State, axes: Sequence[Axes]) -> None:
         left, middle, right = axes
-        left.set(title="The density", xlabel="x", xlim=(-3, 3), ylim=(0, 0.7))
-        Band(left, role=theme.TRUTH, label="data").update(GRID, 0, DATA / PITCH)
-        self.best = Curve(left, role=theme.PRIOR, label="best in the ball")
+        left.set(xlabel="x", xlim=(-3, 3), ylim=(0, 0.6))
+        left.fill_between(GRID, DATA / PITCH, color=theme.FAINT, linewidth=0, label="data")
+        self.best = Curve(left, role=theme.TRUTH, linewidth=1, label="best")
         self.fit = Curve(left, role=theme.MAP, linewidth=2.6, label="greedy")
-        left.legend(loc="upper right")
-        middle.set(title="The entries of θ", xlabel="centre of the bump")
-        middle.set(xlim=(-3.2, 3.2), ylim=(-3.5, 3.5))
-        self.offered = Curve(middle, role=theme.DATA, linestyle="none", marker="|", markersize=5)
-        self.stems = Segments(middle, linewidth=3.5, zorder=3)
-        self.gap = GapPlot(right, STEPS, (1e-4, 10), "certificate")
+        title_and_key(left, "The density")
+        middle.set(xlabel="x", xlim=(-3, 3), ylim=(-3.2, 2.2))
+        self.offered = Curve(
+            middle, role=theme.DATA, linestyle="none", marker="|", label="on offer"
+        )
+        self.bumps = Polygons(middle, linewidth=0, alpha=0.4)
+        self.newest = Curve(middle, role=theme.TRUTH, linewidth=1.5, label="newest")
+        title_and_key(middle, "The bumps in log p")
+        self.gap = GapPlot(right, STEPS, (1e-4, 10))
+        self.certificate = Curve(right, role=BOUND, label="certificate")
+        title_and_key(right, "Gap to the best in the ball")
 
     def draw(self, state: State, result: Progress) -> None:
-        run, centres = result.run, _centres(state.bumps)
-        self.fit.update(GRID, run.loss.distribution(result.theta) / PITCH)
+        run, theta = result.run, result.theta
+        self.fit.update(GRID, run.loss.distribution(theta) / PITCH)
         self.best.update(GRID, run.loss.distribution(run.best) / PITCH)
-        self.offered.update(centres, 0 * centres)
-        used, atom = np.flatnonzero(result.theta), run.until(state.step)[-1].atom
-        newest = None if atom is None else atom % state.bumps
-        self.stems.update(
-            [[(centres[j], 0), (centres[j], result.theta[j])] for j in used],
-            strokes=[theme.INK if j == newest else theme.MAP.tint(0.65) for j in used],
+        self.offered.update(_centres(state.bumps), np.zeros(state.bumps))
+        bumps, used = (run.loss.features * theta).T, np.flatnonzero(theta)
+        self.bumps.update(
+            np.stack(np.broadcast_arrays(_OUTLINE, np.pad(bumps[used], ((0, 0), (1, 1)))), axis=-1),
+            fills=theme.signed_colors(np.sign(theta[used])),
         )
-        self.gap.update(run.gaps(state.step), result.certificates)
+        atom = run.until(state.step)[-1].atom
+        self.newest.update(*() if atom is None else (GRID, bumps[atom % state.bumps]))
+        self.gap.update(run.gaps(state.step))
+        self.gap.trace(self.certificate, result.certificates)
 
     def caption(self, state: State, result: Progress) -> str:
         return (
