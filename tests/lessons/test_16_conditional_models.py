@@ -6,7 +6,7 @@ import pytest
 from efviz import EfvizError, exercise, explore
 from efviz.explorers.duality._classes import SLOPE
 from efviz.explorers.duality._points import MAX_POINTS
-from efviz.explorers.duality.conditional_regression import GRID, WAVE
+from efviz.explorers.duality.conditional_regression import GRID, THREE, WAVE
 from tests.explorers.views import click, opened, press, result_of, send
 
 
@@ -14,6 +14,8 @@ def test_boosting_goes_on_after_its_last_mistake():
     votes = result_of("conditional-boosting")
     assert votes[1].mistakes > 0 == votes[10].mistakes
     assert np.all(np.diff([vote.loss for vote in votes]) < 0)
+    assert np.abs(votes[20].weights - votes[21].weights).max() > 0.01
+    assert all(vote.loss >= vote.mistakes / len(SLOPE) for vote in votes)
     assert result_of("conditional-boosting", "Island")[-1].mistakes == 0
     assert result_of("conditional-boosting", "One wrong label")[5].weights.argmax() == len(SLOPE)
 
@@ -38,6 +40,18 @@ def test_the_ball_lets_a_wrong_label_go():
     assert by_heart.chances.min() > 0.98
 
 
+def test_the_vote_is_redrawn_whenever_the_points_change():
+    view = opened("conditional-classifier")
+    opening = view._figure.frame
+    for button in ("Checkerboard", "Clear"):
+        press(view, button)
+        assert (
+            view._figure.frame == opened("conditional-classifier", **vars(view.state))._figure.frame
+        )
+        press(view, "Reset")
+        assert view._figure.frame == opening
+
+
 def test_stumps_cannot_start_on_the_checkerboard():
     rivals = result_of("conditional-classifier", "Checkerboard")
     assert (rivals.vote.rounds, rivals.vote.converged) == ((), True)
@@ -54,21 +68,30 @@ def test_the_band_ignores_y():
     assert 1 - np.interp(0.1, GRID, cliff.mean) > 10 * np.interp(0.1, GRID, cliff.deviation)
 
 
+def test_bumps_add_up_and_grow_between_near_points_that_disagree():
+    three = result_of("conditional-regression", "Three bumps")
+    assert np.abs(three.bumps).max() < 2
+    assert abs(three.mean[-1]) < 0.05
+    crowded = result_of("conditional-regression", points=(*THREE, (1.3, 0)))
+    assert np.abs(crowded.bumps).max() > 3 * np.abs(three.bumps).max()
+
+
 def test_the_crf_uses_its_neighbours_when_they_help():
     alone, linked = result_of("conditional-chain")
     assert linked.ones[2] < 0.5 < alone.ones[2]
     assert linked.accuracy > alone.accuracy + 0.05
-    assert result_of("conditional-chain", flip=0.02)[1].ones[2] > linked.ones[2]
+    assert result_of("conditional-chain", flip=0.02)[1].ones[2] > 0.5
     alone, linked = result_of("conditional-chain", "No pattern")
     assert abs(linked.model.theta[1]) < 0.35
-    assert linked.accuracy == alone.accuracy
+    assert np.array_equal(linked.ones > 0.5, alone.ones > 0.5)
     assert result_of("conditional-chain", "Alternating")[1].model.theta[1] < -1
 
 
-def test_a_click_flips_a_reading():
+def test_a_click_flips_a_reading_and_two_ones_are_just_believed():
     view = opened("conditional-chain")
-    click(view, "Flip reading 4, CRF")
-    assert view.state.readings == "001100111011"
+    click(view, "Flip reading 2, CRF")
+    assert view.state.readings == "011000111011"
+    assert view._result[1].ones[1:3] == pytest.approx(0.62, abs=0.1)
 
 
 def test_a_shaky_click_adds_one_point_and_the_keys_move_it():

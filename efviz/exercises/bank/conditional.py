@@ -14,7 +14,7 @@ from efviz.numerics.arrays import Array
 from efviz.numerics.logspace import softmax
 
 _BY_HAND = float(adaboost(range(10), [-1, 1, -1, -1, -1, 1, 1, 1, -1, 1], rounds=1).weights.max())
-_SURE, _DOUBT = 0.8, 0.1
+_SURE, _DOUBT = 0.75, 0.1
 
 
 def _doubt_objection(state: State) -> str | None:
@@ -30,7 +30,7 @@ def _doubt_objection(state: State) -> str | None:
     if min(others) <= _SURE:
         return (
             f"The odd one is dismissed, but another point's label has only {min(others):.2f}. "
-            "A smaller ball makes the model surer."
+            "A wider prior is a smaller ball, and makes the model surer."
         )
     return None
 
@@ -94,8 +94,8 @@ EXERCISES: dict[str, Exercise] = {
             1 / 16: "That is the weight of a point that the stump got right.",
             2 / 5: "The say is half of the log odds. You used all of it, or did not scale.",
         },
-        nudge="Find the say s from the error 0.2. Wrong points are multiplied by exp(s), and "
-        "right ones by exp(−s).",
+        nudge="Find the say α from the error r = 0.2. Wrong points are multiplied by exp(α), and "
+        "right ones by exp(−α).",
         explanation="The say is ½ log 4 = log 2. So two weights double and eight are halved, "
         f"which sums to 0.8. Each wrong point has 0.2/0.8 = {_BY_HAND:.2f}.",
     ),
@@ -105,7 +105,7 @@ EXERCISES: dict[str, Exercise] = {
         f"point's label a chance above {_SURE}.",
         explorer="conditional-classifier",
         objection=_doubt_objection,
-        solution={"points": ONE_WRONG, "sigma": 10, "width": 4},
+        solution={"points": ONE_WRONG, "sigma": 20, "width": 3},
         explanation="A wide kernel cannot bend round one point, even when the ball is small. So "
         "ε sets how sure the model is, and the kernel sets what it can be sure of.",
     ),

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import islice
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba_array
+from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
 from efviz.duality.boosting import Boosted, adaboost_steps
@@ -14,9 +15,8 @@ from efviz.explorers.duality import _points
 from efviz.explorers.duality._points import CORNER, ERASE, PITCH, Points
 from efviz.numerics.arrays import Array
 from efviz.plots import Contours, Panel, Picture, Polygons, theme
-from efviz.plots.shapes import circles, rectangles
+from efviz.plots.shapes import circles
 from efviz.widgets.settings import Choice
-from efviz.widgets.targets import Changes
 
 ROUNDS = 40
 HEIGHT = 347
@@ -25,15 +25,22 @@ PANEL = Panel.bare(stacked_height=267)
 EMPTY = "There are no points yet. Click in the picture to add some of each kind."
 LABELS = {"plus": (1.0,), "minus": (-1.0,), ERASE: None}
 BRUSH = Choice(
-    "a click", {"plus": "adds a + (disc)", "minus": "adds a − (square)", ERASE: "erases"}
+    "each click", {"plus": "adds a + (disc)", "minus": "adds a − (square)", ERASE: "erases"}
 )
-ACTIONS: dict[str, Callable[[Any], Changes]] = {
-    "Click the centre": lambda state: _points.add_at_centre(state.points, LABELS[state.brush]),
-    "Clear": lambda state: {"points": ()},
-}
+ACTIONS = _points.actions(LABELS)
 
 # A stump cuts halfway between two points, so with half their pitch it cuts between pixels.
 ACROSS, UP = (np.arange(PITCH / 4 - end, end, PITCH / 2) for end in CORNER)
+
+_SHADES = 127
+_LEANINGS = np.linspace(-1, 1, 2 * _SHADES + 1)
+_PALETTE = theme.signed_colors(0.22 * _LEANINGS * np.abs(_LEANINGS))
+_PLUS, _MINUS, _RIM, _PAPER = to_rgba_array(
+    [theme.POSITIVE.ink, theme.NEGATIVE.ink, theme.FAULT.color, theme.PAPER]
+)
+_DISC = circles(np.zeros((1, 2)), 1)
+# As many corners as the disc has, so that all marks fit in one array.
+_SQUARE = 0.88 * _DISC / np.abs(_DISC).max(axis=-1, keepdims=True)
 
 
 def _labelled(side: Callable[[Array, Array], Array], seed: int) -> Points:
@@ -69,31 +76,41 @@ def boosted(points: Points) -> list[Boosted]:
 
 
 class ClassPlot:
-    """Discs are + and squares are −. A red rim marks a point on the wrong side."""
+    """Discs are + and squares are −. A point on the wrong side is hollow, with a red rim."""
 
     def __init__(self, ax: Axes, title: str) -> None:
         self.ax = ax
-        ax.set(title=title, xticks=[], yticks=[])
-        ax.set(xlim=(-CORNER[0], CORNER[0]), ylim=(-CORNER[1], CORNER[1]))
-        ax.spines[:].set(visible=True, color=theme.FAINT)
+        ax.set(title=title, xlim=(-CORNER[0], CORNER[0]), ylim=(-CORNER[1], CORNER[1]))
+        # Spines would be redrawn over the map in every frame. This one shows round its edge.
+        ax.set_axis_off()
+        frame = Rectangle((0, 0), 1, 1, transform=ax.transAxes, clip_on=False, linewidth=2)
+        ax.add_patch(frame).set(fill=False, edgecolor=theme.FAINT)
         self._map = Picture(ax)
         self._border = Contours(ax, ACROSS, UP, role=theme.TRUTH)
         self._marks = Polygons(ax, zorder=4)
 
-    def show_map(self, leaning: Array | None) -> None:
-        """`leaning` runs from −1 to 1 on the grid of ACROSS and UP."""
-        leaning = np.zeros((len(UP), len(ACROSS))) if leaning is None else leaning
-        self._map.update(theme.signed_colors(0.22 * leaning * np.abs(leaning)))
+    def clear(self) -> None:
+        self.show_map(np.zeros((len(UP), len(ACROSS))))
+        self._marks.update([])
+
+    def show_map(self, log_odds: Array) -> None:
+        """The log odds of +, on the grid of ACROSS and UP."""
+        leaning = np.tanh(log_odds / 2)
+        self._map.update(_PALETTE.take((_SHADES * leaning + _SHADES + 0.5).astype(int), axis=0))
         self._border.update(leaning, [1e-12])
 
     def show_points(self, points: Points, wrong: ArrayLike, areas: ArrayLike = 1) -> None:
         centres, signs = examples(points)
-        radii = np.broadcast_to(0.025 + 0.07 * np.sqrt(areas), signs.shape)
-        (x, y), half = centres.T, 0.88 * radii
-        shapes = circles(centres, radii), rectangles(x - half, y - half, x + half, y + half)
+        plus, hollow = (np.reshape(flags, (-1, 1)) for flags in (signs > 0, wrong))
+        radii = np.reshape(0.025 + 0.07 * np.sqrt(areas), (-1, 1, 1))
         self._marks.update(
-            [shapes[int(sign < 0)][i] for i, sign in enumerate(signs)],
-            fills=[(theme.POSITIVE if sign > 0 else theme.NEGATIVE).ink for sign in signs],
-            strokes=np.where(wrong, theme.FAULT.color, theme.PAPER).tolist(),
+            centres[:, np.newaxis] + radii * np.where(plus[..., np.newaxis], _DISC, _SQUARE),
+            fills=np.where(hollow, _PAPER, np.where(plus, _PLUS, _MINUS)),
+            strokes=np.where(hollow, _RIM, _PAPER),
             widths=np.where(wrong, 2.4, 0.8),
         )
+
+    def show_vote(self, points: Points, vote: Boosted, areas: ArrayLike = 1) -> None:
+        """AdaBoost's vote estimates half of the log odds."""
+        self.show_map(2 * vote.score_on_grid(ACROSS, UP))
+        self.show_points(points, vote.margins < 0, areas)

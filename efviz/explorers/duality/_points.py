@@ -1,7 +1,7 @@
 """Training points that the learner adds and erases in the picture."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -17,6 +17,8 @@ from efviz.widgets.targets import Changes, Drag
 
 Points = tuple[tuple[float, ...], ...]
 """Two coordinates for each point, and then its label if it has one."""
+Brushes = Mapping[str, Sequence[float] | None]
+"""The label that each brush puts after a new point's coordinates. The eraser has None."""
 
 MAX_POINTS = 80
 CORNER = (3.0, 2.0)
@@ -74,9 +76,15 @@ def canvas(name: str, ax: Axes, points: Points, label: Sequence[float] | None) -
     return Canvas(name, Region.whole(ax), paint, (x, y), (PITCH, PITCH), move)
 
 
-def add_at_centre(points: Points, label: Sequence[float] | None) -> Changes:
-    """What the brush does from the keyboard. The eraser takes the newest point."""
-    return {"points": points[:-1] if label is None else (*points, (0.0, 0.0, *label))}
+def actions(brushes: Brushes) -> dict[str, Callable[[Any], Changes]]:
+    """Buttons for a state with `points` and a `brush`. The first serves the keyboard."""
+
+    def click_the_centre(state: Any) -> Changes:
+        if (label := brushes[state.brush]) is None:
+            return {"points": state.points[:-1]}
+        return {"points": (*state.points, (0.0, 0.0, *label))}
+
+    return {"Click the centre": click_the_centre, "Clear": lambda state: {"points": ()}}
 
 
 def _snapped(x: float, y: float) -> tuple[float, float]:

@@ -12,10 +12,14 @@ from efviz.explorers.base import Explorer
 from efviz.explorers.duality import _classes
 from efviz.explorers.duality._classes import LABELS, ROUNDS, ClassPlot
 from efviz.explorers.duality._points import CORNER, Points, canvas
+from efviz.explorers.duality._rates import log_axes, rounded
 from efviz.plots import Curve, Dots, Panel, theme
 from efviz.plots.text import plural
 from efviz.widgets.settings import Step
 from efviz.widgets.targets import Target
+
+FLOOR = 1e-5
+"""The foot of the logarithmic axis, where a share of 0 is drawn."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +32,7 @@ class State:
 class Boosting(Explorer[State, list[Boosted]]):
     title = "AdaBoost, round by round"
     default = State()
-    panels = (_classes.PANEL, Panel(stacked_height=240))
+    panels = (_classes.PANEL, Panel(left=62, stacked_height=240))
     height = _classes.HEIGHT
     actions = _classes.ACTIONS
     presets = {
@@ -47,30 +51,34 @@ class Boosting(Explorer[State, list[Boosted]]):
         left, right = axes
         self.plane = ClassPlot(left, "The vote. Bigger points weigh more")
         self.cut = Curve(left, role=theme.MESSAGE, linestyle=(0, (3, 2)))
-        right.set(title="On the training points", xlabel="rounds", xlim=(0, ROUNDS), ylim=(0, 1.05))
-        right.grid()
+        log_axes(right, "y")
+        right.set(title="On the training points", xlabel="rounds")
+        right.set(xlim=(0, ROUNDS), ylim=(FLOOR, 15))
+        powers = np.geomspace(1e-4, 1, 5)
+        right.set_yticks([FLOOR, *powers], ["0", *map(rounded, powers)])
         self.to_come = Curve(right, role=theme.MAP, color=theme.MAP.tint(0.25))
         self.loss = Curve(right, role=theme.MAP, linewidth=2.6, label="dual loss")
-        self.wrong = Curve(right, role=theme.FAULT, label="share wrong", clip_on=False, zorder=3)
+        marks = {"marker": "s", "markersize": 3.5}
+        self.wrong = Curve(
+            right, role=theme.FAULT, label="share wrong", clip_on=False, zorder=3, **marks
+        )
         self.now = Dots(right, role=theme.MAP, size=9, clip_on=False)
-        right.legend(loc="upper right")
+        right.legend(loc="upper right", ncols=2)
 
     def draw(self, state: State, result: list[Boosted]) -> None:
-        losses = [vote.loss for vote in result]
-        wrong = [vote.mistakes / len(state.points) for vote in result[: state.step + 1]]
-        self.to_come.update(range(len(losses)), losses)
-        self.loss.update(range(len(wrong)), losses[: len(wrong)])
-        self.wrong.update(range(len(wrong)), wrong)
+        losses = np.maximum([vote.loss for vote in result], FLOOR)
+        wrong = [vote.mistakes / len(vote.x) for vote in result[1 : state.step + 1]]
+        rounds, done = np.arange(len(losses)), slice(state.step + 1)
+        self.to_come.update(rounds, losses)
+        self.loss.update(rounds[done], losses[done])
+        self.wrong.update(rounds[done][1:], np.maximum(wrong, FLOOR))
+        self.now.update(rounds[done][-1:], losses[done][-1:])
         self.cut.update()
         if not result:
-            self.now.update()
-            self.plane.show_map(None)
-            self.plane.show_points((), [])
+            self.plane.clear()
             return
         vote = result[state.step]
-        self.now.update(state.step, vote.loss)
-        self.plane.show_map(np.tanh(vote.score_on_grid(_classes.ACROSS, _classes.UP)))
-        self.plane.show_points(state.points, vote.margins < 0, len(vote.x) * vote.weights)
+        self.plane.show_vote(state.points, vote, areas=len(vote.x) * vote.weights)
         if vote.upcoming and np.isfinite((stump := vote.upcoming.stump).threshold):
             ends = np.array([np.negative(CORNER), CORNER])
             ends[:, stump.axis] = stump.threshold
@@ -87,7 +95,7 @@ class Boosting(Explorer[State, list[Boosted]]):
         if vote.rounds:
             now = (
                 f"After {plural(len(vote.rounds), 'round')} the vote gets {vote.mistakes} of "
-                f"{len(vote.x)} wrong, and the dual loss is {vote.loss:.2g}."
+                f"{len(vote.x)} wrong, and the dual loss is {rounded(vote.loss)}."
             )
         if upcoming is None:
             return f"{now} No stump beats a coin: the constraints are met, and boosting stops."

@@ -52,7 +52,7 @@ class Tagger:
 class ChainOfLabels(Explorer[State, list[Tagger]]):
     title = "A conditional random field beside independent labels"
     default = State()
-    panels = (Panel(left=62, right=8, bottom=6, stacked_height=232),) * 2
+    panels = (Panel(left=70, right=8, bottom=6, stacked_height=232),) * 2
     height = 310
     presets = {
         "No pattern": {"stay": 0.5},
@@ -98,11 +98,12 @@ class _ChainPlot:
     def __init__(self, ax: Axes, title: str, role: theme.Role, *, linked: bool) -> None:
         self._ax = ax
         ax.set(title=title, xlim=(-0.6, LENGTH - 0.4), ylim=(-0.68, 1.02), xticks=[])
-        rows = {_READING_ROW: "x (click)", _LABEL_ROW: "label y", 0: "0", 0.5: "P(1) ½", 1: "1"}
+        rows = {_READING_ROW: "reading x", _LABEL_ROW: "label y", 0: "0", 0.5: "½", 1: "1"}
         ax.set_yticks(list(rows), list(rows.values()))
         ax.tick_params(length=0)
+        ax.text(-1.9, 0.5, "chance of 1", rotation=90, ha="center", va="center", color=theme.MUTED)
         ax.set_frame_on(False)
-        ax.hlines([0, 0.5, 1], -0.5, LENGTH - 0.5, color=theme.FAINT, linewidth=0.8)
+        ax.hlines([0, 0.5, 1], -0.5, LENGTH - 0.5, color=theme.FAINT, linewidth=0.8, zorder=0)
         ax.vlines(PLACES, _READING_ROW, _LABEL_ROW, color=theme.MUTED, linewidth=1.4)
         if linked:
             ax.hlines(_LABEL_ROW, 0, LENGTH - 1, color=role.color, linewidth=4)

@@ -13,6 +13,7 @@ from efviz.explorers.base import Explorer
 from efviz.explorers.duality import _classes
 from efviz.explorers.duality._classes import ACROSS, LABELS, ROUNDS, UP, ClassPlot
 from efviz.explorers.duality._points import Points, canvas
+from efviz.explorers.duality._rates import rounded
 from efviz.numerics.arrays import Array
 from efviz.plots.text import plural
 from efviz.widgets.settings import Slider
@@ -58,17 +59,19 @@ class TwoClassifiers(Explorer[State, Rivals | None]):
     def build(self, state: State, axes: Sequence[Axes]) -> None:
         self.process = ClassPlot(axes[0], "Gaussian process. White is fifty-fifty")
         self.vote = ClassPlot(axes[1], f"AdaBoost, up to {ROUNDS} rounds")
+        self._vote_shown: Boosted | None = None
 
     def draw(self, state: State, result: Rivals | None) -> None:
         if result is None:
-            for plot in (self.process, self.vote):
-                plot.show_map(None)
-                plot.show_points((), [])
-            return
-        self.process.show_map(np.tanh(result.process.score_on_grid(ACROSS, UP) / 2))
-        self.process.show_points(state.points, result.chances < 0.5)
-        self.vote.show_map(np.tanh(result.vote.score_on_grid(ACROSS, UP)))
-        self.vote.show_points(state.points, result.vote.margins < 0)
+            self.process.clear()
+            self.vote.clear()
+        else:
+            self.process.show_map(result.process.score_on_grid(ACROSS, UP))
+            self.process.show_points(state.points, result.chances < 0.5)
+            # Neither slider changes the vote.
+            if result.vote is not self._vote_shown:
+                self.vote.show_vote(state.points, result.vote)
+        self._vote_shown = result.vote if result else None
 
     def targets(self, state: State, result: Rivals | None) -> Iterator[Target]:
         for name, plot in (("Gaussian process", self.process), ("AdaBoost", self.vote)):
@@ -82,7 +85,7 @@ class TwoClassifiers(Explorer[State, Rivals | None]):
         if not result.vote.rounds:
             boosting = "AdaBoost cannot start: no stump beats a coin."
         return (
-            f"σ = {state.sigma:g} is the ball of radius ε = {result.process.dual.epsilon:.2g}. "
-            f"The process gets {wrong} of {plural(len(state.points), 'point')} wrong, and gives "
-            f"the worst one's label the chance {result.chances.min():.2f}. {boosting}"
+            f"σ = {state.sigma:g} makes the radius ε = {rounded(result.process.dual.epsilon)}. "
+            f"The process gets {wrong} of {plural(len(state.points), 'point')} wrong. The lowest "
+            f"chance that it gives a point's own label is {result.chances.min():.2f}. {boosting}"
         )

@@ -12,6 +12,7 @@ from efviz.duality.gaussian_process import gaussian_kernel, prior_draws
 from efviz.explorers.base import Explorer
 from efviz.numerics.arrays import Array
 from efviz.plots import Band, Curve, Dots, Panel, Region, Segments, theme
+from efviz.plots.layout import fill_with_equal_aspect
 from efviz.plots.text import fixed
 from efviz.widgets.settings import Seed, Slider
 from efviz.widgets.targets import Drag, Target
@@ -19,6 +20,7 @@ from efviz.widgets.targets import Drag, Target
 GRID = np.linspace(-3, 3, 121)
 ORIGIN = len(GRID) // 2
 DRAWS, SHOWN = 200, 5
+SHADES = [theme.PRIOR.ink, *map(theme.PRIOR.tint, np.linspace(1, 0.45, SHOWN - 1))]
 OTHER = Slider("second input x′", -3, 3, step=0.05)
 
 
@@ -64,10 +66,11 @@ class Kernel(Explorer[State, Process]):
         middle.set(title=f"{SHOWN} random functions F", xlabel="x", xlim=(-3, 3), ylim=(-3.3, 3.3))
         right.set(title=f"{DRAWS} of them, as dots", xlabel="F(0)", ylabel="F(x′)")
         right.set(xlim=(-3.3, 3.3), ylim=(-3.3, 3.3))
+        fill_with_equal_aspect(right)
         middle.axvline(0, color=theme.MUTED, linewidth=1)
         self.area, self.bump = Band(left, role=theme.PRIOR), Curve(left, role=theme.TRUTH)
         self.height_at = Curve(left, role=theme.MAP, marker="o", markevery=[1], clip_on=False)
-        self.functions = Segments(middle, color=theme.PRIOR.color, linewidth=1.6)
+        self.functions = Segments(middle, colors=SHADES, linewidth=1.6)
         self.line = Curve(middle, role=theme.MAP, linewidth=1.4)
         self.values = Dots(middle, role=theme.PRIOR, color=theme.PRIOR.ink)
         self.cloud = Dots(right, role=theme.DATA, size=3.5, markeredgewidth=0, alpha=0.7)

@@ -11,6 +11,7 @@ from efviz.duality.gaussian_process import gp_regress
 from efviz.explorers.base import Explorer
 from efviz.explorers.duality import _points
 from efviz.explorers.duality._points import ERASE, Points
+from efviz.explorers.duality._rates import rounded
 from efviz.numerics.arrays import Array
 from efviz.plots import Band, Curve, Dots, Panel, Segments, theme
 from efviz.plots.text import plural
@@ -23,6 +24,7 @@ WAVE: Points = (
     *((-2.6, -0.4), (-2.2, -1.0), (-1.9, -0.8), (-1.5, -1.1), (-1.1, -0.7), (-0.8, -0.8)),
     *((1.5, 1.1), (1.9, 0.8), (2.2, 0.9)),
 )
+THREE: Points = ((-1.9, -1.0), (-0.4, 1.2), (1.0, 0.9))
 CLIFF: Points = tuple((x / 10, 1.0 if x > 0 else -1.0) for x in range(-27, 28, 2))
 
 
@@ -30,7 +32,7 @@ CLIFF: Points = tuple((x / 10, 1.0 if x > 0 else -1.0) for x in range(-27, 28, 2
 class State:
     noise: Annotated[float, Slider("noise s", 0.02, 2, log=True)] = 0.2
     width: Annotated[float, Slider("kernel width ℓ", 0.1, 5, log=True)] = 0.8
-    brush: Annotated[str, Choice("a click", {"add": "adds a point", ERASE: "erases"})] = "add"
+    brush: Annotated[str, Choice("each click", {"add": "adds a point", ERASE: "erases"})] = "add"
     bumps: Annotated[bool, Switch("show the bumps")] = False
     points: Annotated[Points, _points.picked(WAVE)] = WAVE
 
@@ -50,11 +52,9 @@ class ProcessRegression(Explorer[State, Posterior]):
     title = "Gaussian process regression"
     default = State()
     panels = (Panel(left=48, stacked_height=320),)
-    actions = {
-        "Click the centre": lambda state: _points.add_at_centre(state.points, LABELS[state.brush]),
-        "Clear": lambda state: {"points": ()},
-    }
+    actions = _points.actions(LABELS)
     presets = {
+        "Three bumps": {"points": THREE, "bumps": True},
         "Trust every point": {"noise": 0.02, "width": 0.4},
         "Cliff": {"points": CLIFF, "noise": 0.1, "width": 1},
     }
@@ -70,10 +70,10 @@ class ProcessRegression(Explorer[State, Posterior]):
 
     def build(self, state: State, axes: Sequence[Axes]) -> None:
         (ax,) = (self.ax,) = axes
-        ax.set(title="What F may be", xlabel="x", ylabel="y", xlim=(-3, 3), ylim=(-2.3, 2.3))
+        ax.set(title="What F may be", xlabel="x", ylabel="y", xlim=(-3, 3), ylim=(-2.5, 2.5))
         ax.set_yticks(range(-2, 3))
         ax.grid()
-        self.bumps = Segments(ax, color=theme.PRIOR.color, linewidth=1)
+        self.bumps = Segments(ax, color=theme.PRIOR.ink, linewidth=1.2)
         self.mean = Curve(ax, role=theme.MAP, linewidth=2.6, label="MAP")
         self.band = Band(ax, role=theme.MAP, label="±2 sd")
         self.points = Dots(ax, role=theme.TRUTH, size=8)
@@ -98,7 +98,7 @@ class ProcessRegression(Explorer[State, Posterior]):
                 "noise, and the band takes no notice."
             )
         return (
-            f"This fit solves the dual at ε = {result.epsilon:.2g}. The band runs from "
+            f"This fit solves the dual at ε = {rounded(result.epsilon)}. The band runs from "
             f"±{2 * result.deviation.min():.2f} at its narrowest to "
             f"±{2 * result.deviation.max():.2f} at its widest.{warning}"
         )
