@@ -89,7 +89,7 @@ class Roughness(Objective):
     @staticmethod
     def curvature(A: Array, lifted: Mask) -> Array:
         """A·∇²f*·Aᵀ, for a string that is pinned wherever it is not lifted."""
-        pins = np.flatnonzero(~np.pad(lifted, 1))
+        pins = np.flatnonzero(np.concatenate([[True], ~lifted, [True]]))
         H = np.array([_above_chords(_integrated_twice(row), pins) for row in A]) @ A.T
         return (H + H.T) / 2
 

@@ -129,6 +129,13 @@ class Tsallis(Divergence):
     def response(self, ratio: Array) -> Array:
         return np.where(ratio > 0, _power(ratio, 2 - self.alpha) / self.alpha, 0)
 
+    def normaliser(self, u: Array, q: Array) -> float:
+        """At α = 2 the sum is linear in Λ on each set of points in use, so a sort finds it."""
+        if self.alpha != 2:
+            return super().normaliser(u, q)
+        order = np.argsort(-u)
+        return float(((np.cumsum((q * (1 + u))[order]) - 2) / np.cumsum(q[order])).max())
+
 
 @dataclass(frozen=True)
 class Amari(Divergence):
