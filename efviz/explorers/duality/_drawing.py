@@ -1,6 +1,8 @@
 """What the pictures of balls and radii share."""
 
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.transforms import Bbox, TransformedBbox
 
 from efviz.plots import Polygons, theme
 
@@ -10,6 +12,13 @@ def ball_plot(ax: Axes, label: str | None = None) -> Polygons:
     return Polygons(
         ax, facecolor=(role.color, 0.4), edgecolor=role.ink, linewidth=0.8, label=label, zorder=1
     )
+
+
+def keep_below(ax: Axes, height: float, *artists: Artist) -> None:
+    """Cut the artists off at this height, which leaves the top of the axes to a legend."""
+    (left, right), (bottom, _) = ax.get_xlim(), ax.get_ylim()
+    for artist in artists:
+        artist.set_clip_box(TransformedBbox(Bbox([[left, bottom], [right, height]]), ax.transData))
 
 
 def plain_log_axis(ax: Axes) -> None:

@@ -3,6 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 
+from efviz.explorers.duality._drawing import keep_below
 from efviz.numerics.arrays import Array
 from efviz.plots import Curve, Polygons, theme
 from efviz.plots.shapes import rectangles
@@ -26,7 +27,8 @@ class DensityPlot:
         self._sample = Polygons(ax, facecolor=theme.FAINT, linewidth=0, label="sample")
         Curve(ax, role=theme.TRUTH, linewidth=1.2, label="truth").update(X, CELLS * TRUTH)
         self._fit = Curve(ax, role=theme.MAP, linewidth=2.5, label="fit")
-        ax.legend(loc="upper right")
+        keep_below(ax, 5.3, self._sample.artist, self._fit.artist)
+        ax.legend(loc="upper right", ncols=3)
 
     def update(self, sample: Array, p: Array) -> None:
         x, half = X[sample > 0], 0.4 / CELLS

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 
 from efviz.duality.conjugates import JUMP, PAIRS
 from efviz.explorers.base import Explorer
-from efviz.explorers.duality._drawing import ball_plot
+from efviz.explorers.duality._drawing import ball_plot, keep_below
 from efviz.numerics.arrays import Array
 from efviz.plots import Curve, Dots, Labels, Panel, theme
 from efviz.plots.shapes import rectangles
@@ -21,12 +21,12 @@ FUNCTIONS = {"steep": PAIRS["exponential"].swapped(), "jump": JUMP}
 NAMES = {"steep": "x log x − x", "jump": "0, but 1 at x = 0"}
 X = np.r_[np.geomspace(1e-9, 0.01, 20), np.linspace(0.02, 2, 100)]
 THETAS = np.arange(-120, 21) / 20
-LOW, HIGH = -1.5, 1.5
+LOW, HIGH, CEILING = -1.5, 1.7, 1.25
 
 
 @dataclass(frozen=True)
 class State:
-    epsilon: Annotated[float, Slider("radius ε", 0.3, 1.7, step=0.02)] = 0.8
+    epsilon: Annotated[float, Slider("radius ε", 0.34, 1.7, step=0.02)] = 0.8
     function: Annotated[str, Choice("f(x) for x ≥ 0", NAMES)] = "steep"
 
 
@@ -67,16 +67,21 @@ class FenchelCondition(Explorer[State, Values]):
         right.set(title="Dual: the highest point", xlabel="θ", xlim=THETAS[[0, -1]])
         for ax in axes:
             ax.set_ylim(LOW, HIGH)
-        left.axvline(0, color=theme.FAINT, linewidth=1)
-        Labels(left, color=theme.MAP.ink).show([(-0.6, 1.3)], ["f = +∞ for x < 0"])
+        left.plot([0, 0], [LOW, CEILING], color=theme.FAINT, linewidth=1)
+        Labels(left, color=theme.MAP.ink).show([(-0.5, -1.3)], ["f = +∞"])
         self.ball = ball_plot(left, "ball")
         self.f = Curve(left, role=theme.MAP, linewidth=3, label="f")
         self.line = Curve(left, role=theme.MESSAGE, linewidth=1.3, label="slope θ")
-        self.edge = Dots(left, role=theme.MAP)
+        keep_below(left, CEILING, self.ball.artist, self.line.artist)
+        # f tends to 0 at the edge. This hollow dot is covered unless f jumps there.
+        hollow = {"markerfacecolor": theme.PAPER, "markeredgecolor": theme.MAP.color}
+        Dots(left, role=theme.MAP, size=7, **hollow).update(0, 0)
+        self.edge = Dots(left, role=theme.MAP, size=8, markeredgewidth=0)
         self.best = Dots(left, role=theme.MAP, size=12)
-        left.legend(loc="upper right")
-        self.level = Curve(right, role=theme.MAP, linestyle="dashed", label="primal value t")
-        self.curve = Curve(right, role=theme.MESSAGE, linewidth=2.5, label="dual objective")
+        left.legend(loc="upper right", ncols=3)
+        self.level = Curve(right, role=theme.MAP, linestyle="dashed", label="value t")
+        self.curve = Curve(right, role=theme.MESSAGE, linewidth=2.5, label="dual D(θ)")
+        keep_below(right, CEILING, self.curve.artist)
         self.peak = Dots(right, role=theme.MESSAGE, marker="D", size=10)
         right.legend(loc="upper right", ncols=2)
 

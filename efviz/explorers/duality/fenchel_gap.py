@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache
 from typing import Annotated
 
 import numpy as np
@@ -50,7 +50,7 @@ def problem(epsilon: float) -> Problem:
 class FenchelGap(Explorer[State, Bounds]):
     title = "The primal and the dual value"
     default = State()
-    panels = (Panel(stacked_height=320), Panel(left=44))
+    panels = (Panel(left=64, stacked_height=320), Panel(left=44))
     height = 350
     presets = {
         "No gap": {"theta": 0.75, "x1": 0.75, "x2": 0.75},
@@ -66,14 +66,15 @@ class FenchelGap(Explorer[State, Bounds]):
     def build(self, state: State, axes: Sequence[Axes]) -> None:
         left, right = axes
         left.set(title="Primal: drag x in the strip", xlabel="x₁", ylabel="x₂")
-        left.set(xlim=(-0.6, 2.1), ylim=(-0.6, 2.1))
+        left.set(xlim=(-0.8, 2.2), ylim=(-0.8, 2.2))
         fill_with_equal_aspect(left)
         left.plot(0, 0, "+", color=theme.MUTED)
         self.strip = ball_plot(left)
         self.circle = Curve(left, role=theme.MAP, linewidth=1.2)
-        self.x = Dots(left, role=theme.MAP, size=13, label="your x")
-        self.suggested = Dots(left, role=theme.MESSAGE, marker="D", size=8, label="x from θ")
-        left.legend(loc="upper right")
+        self.x = Dots(left, role=theme.MAP, size=13)
+        self.suggested = Dots(left, role=theme.MESSAGE, marker="D", size=8)
+        self.x_name = Labels(left, color=theme.MAP.ink, align="left", offset=(8, 8))
+        self.suggested_name = Labels(left, color=theme.MESSAGE.ink, align="right", offset=(-7, -6))
         right.set(title="Dual: drag θ", xlabel="θ", xlim=THETAS[[0, -1]], ylim=(LOW, HIGH))
         self.gap = Band(right, role=theme.DATA)
         self.level = Curve(right, role=theme.MAP)
@@ -88,11 +89,13 @@ class FenchelGap(Explorer[State, Bounds]):
         self.circle.update(*ellipse(np.eye(2), float(np.hypot(state.x1, state.x2))).T)
         self.x.artist.set_marker("o" if result.feasible else "X")
         self.x.update(state.x1, state.x2)
+        self.x_name.show([(state.x1, state.x2)], ["x"])
         self.suggested.update(*result.suggested)
+        self.suggested_name.show([result.suggested], ["Aᵀθ"])
         self.gap.update(ends, result.dual, result.primal if result.feasible else result.dual)
         self.level.update(*(ends, [result.primal] * 2) if result.feasible else ())
         self.name.show([(ends[1], min(result.primal, HIGH))], ["f(x)" * result.feasible])
-        self.curve.update(THETAS, _dual_curve(state.epsilon))
+        self.curve.update(THETAS, dual_curve(state.epsilon))
         self.dual.update(state.theta, max(result.dual, LOW))
 
     def targets(self, state: State, result: Bounds) -> Iterator[Target]:
@@ -118,7 +121,11 @@ class FenchelGap(Explorer[State, Bounds]):
         return f"{lower} Your x proves that it is at most {result.primal:.4f}. {verdict}"
 
 
-@lru_cache(maxsize=32)
-def _dual_curve(epsilon: float) -> list[float]:
-    posed = problem(epsilon)
-    return [posed.at(theta).dual for theta in THETAS[:, np.newaxis]]
+def dual_curve(epsilon: float) -> Array:
+    return _dual_without_ball() - epsilon * np.abs(THETAS)
+
+
+@cache
+def _dual_without_ball() -> Array:
+    posed = problem(0)
+    return np.array([posed.dual(theta) for theta in THETAS])

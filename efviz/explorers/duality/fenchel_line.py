@@ -41,7 +41,10 @@ class State:
     function: Annotated[str, Choice("f(x)", FUNCTIONS)] = "square"
     tilt: Annotated[float, Slider("add a·x to f, with a", -1, 1, step=0.25)] = 0
     reveal: Annotated[bool, Switch("show all of f*")] = False
-    traced: Annotated[tuple[float, float], Picked("slopes tried", _span, [(-2.5, 2.5)])] = (1, 1.5)
+    traced: Annotated[tuple[float, float], Picked("slopes tried", _span, [(-2.5, 2.5)])] = (
+        0.3,
+        1.5,
+    )
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,7 @@ class FenchelLine(Explorer[State, Support]):
     panels = (Panel(left=44), Panel(left=44))
     height = 360
     presets = {
+        "Exponential": {"function": "exponential", "slope": 2.5},
         "A corner": {"function": "absolute", "slope": 0.5, "reveal": True},
         "A coin": {"function": "coin", "slope": 0.8, "reveal": True},
         "Linear on a ball": {"function": "ball", "tilt": 0.5, "reveal": True},
@@ -141,7 +145,7 @@ class _Side:
         self._walls = Polygons(ax, facecolor=role.color, alpha=0.1, linewidth=0)
         self._infinity = Labels(ax, color=role.ink, size=12)
         self._curve = Curve(ax, role=role, linewidth=3)
-        self.line = Curve(ax, role=theme.TRUTH, linewidth=1.3)
+        self.line = Curve(ax, role=theme.TRUTH, linewidth=1.3, zorder=1.5)
         self.point = Dots(ax, role=theme.MLE, size=11)
 
     def update(self, values: Array, shown: Mask) -> None:

@@ -52,7 +52,7 @@ class FenchelTwice(Explorer[State, Conjugates]):
         self.twice = Curve(left, role=theme.MLE, linewidth=2.2, label="f**")
         left.legend(loc="upper center", ncols=3)
         self.once = Curve(right, role=theme.MESSAGE, linewidth=3)
-        self.dots = Dots(right, role=theme.DATA)
+        self.dots = Dots(right, role=theme.TRUTH, size=4.5, markeredgewidth=0)
 
     def draw(self, state: State, result: Conjugates) -> None:
         slopes, ends = np.linspace(-2.7, 2.7, state.lines), X[[0, -1]]

@@ -10,14 +10,14 @@ from matplotlib.axes import Axes
 
 from efviz.explorers.base import Explorer
 from efviz.explorers.duality._blur import BLUR, NOISE, PIXELS, SIGNAL, measured, relative_error
-from efviz.explorers.duality._drawing import plain_log_axis
+from efviz.explorers.duality._drawing import keep_below, plain_log_axis
 from efviz.numerics.arrays import Array
 from efviz.plots import Curve, Dots, Labels, Panel, Region, theme
 from efviz.widgets.settings import Seed, Slider
 from efviz.widgets.targets import Drag, Target
 
-RADIUS = Slider("allowed misfit ε", 0.005, 4, log=True)
-PENALTIES = np.geomspace(1e-12, 1e3, 120)
+RADIUS = Slider("radius ε", 0.005, 4, log=True)
+PENALTIES = np.geomspace(1e-12, 1e3, 76)
 RIPPLE = (-1.0) ** PIXELS * np.hanning(len(PIXELS)) ** 2
 
 
@@ -68,10 +68,11 @@ class InverseDeblur(Explorer[State, Recovery]):
         self.blurred = Curve(left, role=theme.MAP, linewidth=1.5, label="Ax")
         middle.plot(PIXELS, SIGNAL, color=theme.INK, linewidth=1, label="truth")
         self.x = Curve(middle, role=theme.MAP, label="estimate x")
+        keep_below(middle, 1.28, self.x.artist)
         for ax in (left, middle):
             ax.legend(loc="upper left", ncols=2)
         plain_log_axis(right)
-        right.set(title="Error of x", xlabel="allowed misfit ε (drag)", ylim=(0, 1.1))
+        right.set(title="Error of x", xlabel="radius ε (drag)", ylim=(0, 1.1))
         right.set_xlim(RADIUS.low, RADIUS.high)
         right.yaxis.set_major_formatter("{x:.0%}")
         self.noise = Curve(right, role=theme.DATA, linewidth=1, linestyle="dashed")
@@ -91,7 +92,7 @@ class InverseDeblur(Explorer[State, Recovery]):
 
     def targets(self, state: State, result: Recovery) -> Iterator[Target]:
         yield Drag(
-            "Allowed misfit",
+            "Radius",
             self.handle,
             lambda x, y: {"epsilon": RADIUS.nearest(x)},
             (state.epsilon, 0.5),
@@ -99,7 +100,7 @@ class InverseDeblur(Explorer[State, Recovery]):
         )
 
     def caption(self, state: State, result: Recovery) -> str:
-        error = f"{result.error:.0%}" if result.error < 10 else f"{result.error:,.0f} times"
+        error = f"{result.error:.0%} of" if result.error < 10 else f"{result.error:,.0f} times"
         if state.ripple:
             verdict = "The ripple changes x a lot. See how little of it survives the blur."
         elif state.epsilon < 0.8 * state.noise:
@@ -107,11 +108,11 @@ class InverseDeblur(Explorer[State, Recovery]):
         elif state.epsilon > 2 * state.noise:
             verdict = "The ball is far wider than the noise, so x gives up real detail."
         else:
-            verdict = "ε is near the length of the noise."
+            verdict = "The radius ε is near the length of the noise."
         return (
             f"This x misses the data by {result.misfit:.3f}, and has length "
-            f"{np.linalg.norm(result.x):,.2f}. Its error is {error} "
-            f"{'of ' * (result.error < 10)}the true signal's length. {verdict}"
+            f"{np.linalg.norm(result.x):,.2f}. Its error is {error} the true signal's length. "
+            f"{verdict}"
         )
 
 

@@ -74,7 +74,7 @@ class InverseDensities(Explorer[State, list[Density]]):
         empty = np.mean(result[0].density == 0)
         zeros = f"Least ∫p² rules out {empty:.0%} of the range. " if empty else ""
         return (
-            f"All three match the data's two moments exactly. They peak at {peaks[0]} (least ∫p²), "
+            f"All three have this mean and this variance. They peak at {peaks[0]} (least ∫p²), "
             f"{peaks[1]} (smoothest) and {peaks[2]} (most entropy). {zeros}"
             "Most entropy rules out nothing."
         )

@@ -25,7 +25,7 @@ FAR = 20
 class State:
     noise: Annotated[float, Slider("noise in b₂", -0.5, 0.5, step=0.01)] = 0.4
     delta: Annotated[float, Slider("difference δ", 0, 2, step=0.01, log=True)] = 0.1
-    epsilon: Annotated[float, Slider("allowed misfit ε", 0, 3, step=0.01, log=True)] = 0.4
+    epsilon: Annotated[float, Slider("radius ε", 0, 3, step=0.01, log=True)] = 0.4
 
 
 @dataclass(frozen=True)

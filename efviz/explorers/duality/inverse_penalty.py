@@ -37,7 +37,7 @@ class Filtered:
 class InversePenalty(Explorer[State, Filtered]):
     title = "The penalised form, direction by direction"
     default = State()
-    panels = (Panel(1.3, left=62), Panel(left=48, stacked_height=200), Panel(1.1, left=62))
+    panels = (Panel(1.3, left=48), Panel(left=48, stacked_height=200), Panel(1.1, left=68))
     height = 300
     presets = {"Tiny penalty": {"penalty": 1e-7}, "Heavy penalty": {"penalty": 1}}
 
@@ -59,7 +59,7 @@ class InversePenalty(Explorer[State, Filtered]):
         left.legend(loc="upper left")
         middle.set(title="Share that is kept", ylim=(0, 1.05))
         self.area, self.kept = Band(middle, role=theme.MAP), Curve(middle, role=theme.MAP)
-        right.set(title="Each λ has its ε", xlabel="penalty λ", ylabel="misfit ε", yscale="log")
+        right.set(title="Each λ has its ε", xlabel="penalty λ", ylabel="radius ε", yscale="log")
         plain_log_axis(right)
         right.set(xlim=PENALTIES[[0, -1]], ylim=(1e-3, 5), xticks=[1e-8, 1e-4, 1])
         right.yaxis.set_major_formatter("{x:g}")
@@ -82,8 +82,8 @@ class InversePenalty(Explorer[State, Filtered]):
     def caption(self, state: State, result: Filtered) -> str:
         fit = result.fit
         return (
-            f"λ = {state.penalty:g} keeps more than half of {np.sum(fit.kept > 0.5)} of the "
-            f"{len(PIXELS)} directions. The ball of radius ε = {fit.epsilon:.3g} picks the same x. "
+            f"This penalty keeps about {fit.kept.sum():.0f} of the {len(PIXELS)} directions. "
+            f"The ball of radius ε = {fit.epsilon:.3g} picks the same x. "
             f"Its error is {relative_error(fit.x):,.0%} of the true signal's length."
         )
 

@@ -44,7 +44,7 @@ class Outcome:
 class MaxentFeasible(Explorer[State, Outcome]):
     title = "Which moments are possible"
     default = State()
-    panels = (Panel(1.45, stacked_height=280), Panel(stacked_height=230))
+    panels = (Panel(1.45, left=64, stacked_height=280), Panel(stacked_height=230))
     height = 350
     presets = {
         "On the edge": {"first": 0.25, "second": 0.125},
@@ -77,7 +77,7 @@ class MaxentFeasible(Explorer[State, Outcome]):
         right.set(title="The distribution", xlabel="x", ylabel="p(x)")
         right.set(xlim=(-1.3, 1.3), ylim=(0, 1.25), xticks=X, yticks=[0, 0.5, 1])
         self.answer = Bars(right, X, role=theme.MAP, width=0.36, numbers=9)
-        self.closest = Bars(right, X, role=theme.DATA, width=0.36)
+        self.closest = Bars(right, X, role=theme.DATA, width=0.36, numbers=9)
         self.verdict = Labels(right, color=theme.FAULT.ink, in_axes=True)
 
     def draw(self, state: State, result: Outcome) -> None:

@@ -31,9 +31,9 @@ FEATURES: dict[str, Callable[[Array], Array]] = {
     "x⁴": lambda x: x**4,
 }
 NAMED: dict[tuple[str, ...], tuple[str, ExponentialFamily]] = {
-    ("x",): ("exponential", Exponential()),
-    ("x", "x²"): ("normal", Normal()),
-    ("x", "log x"): ("gamma", Gamma()),
+    ("x",): ("an exponential density", Exponential()),
+    ("x", "x²"): ("a normal density, cut off at 0", Normal()),
+    ("x", "log x"): ("a gamma density", Gamma()),
 }
 DATA = {"skewed": "one skewed hump", "humps": "two humps"}
 
@@ -102,7 +102,7 @@ class MaxentMoments(Explorer[State, Fit]):
             f"{fixed(t, 3)} {name}" for t, name in zip(result.theta, state.chosen, strict=True)
         ]
         exponent = " + ".join(terms).replace("+ −", "− ")
-        named = f"This is the {NAMED[state.chosen][0]} density. " if state.chosen in NAMED else ""
+        named = f"This is {NAMED[state.chosen][0]}. " if state.chosen in NAMED else ""
         return f"Matching {listed(state.chosen)} gives p(x) ∝ exp({exponent}). {named}{entropy}"
 
 

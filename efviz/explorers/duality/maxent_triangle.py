@@ -7,7 +7,7 @@ from typing import Annotated
 import numpy as np
 from matplotlib.axes import Axes
 
-from efviz.duality.maximum_entropy import entropy
+from efviz.duality.divergences import KL
 from efviz.errors import EfvizError
 from efviz.explorers.base import Explorer
 from efviz.numerics.arrays import Array
@@ -46,6 +46,10 @@ def loss(theta: Array, mean: float) -> Array:
     return logsumexp(np.outer(theta, FACES), axis=1) - mean * theta
 
 
+def entropies(dice: Array) -> Array:
+    return -KL().h(dice).sum(axis=-1)
+
+
 class MaxentTriangle(Explorer[State, Sides]):
     title = "Maximum entropy beside maximum likelihood"
     default = State()
@@ -62,7 +66,9 @@ class MaxentTriangle(Explorer[State, Sides]):
         mean = float(FACES @ state.counts / sum(state.counts))
         ends = np.array([[(3 - mean) / 2, 0, (mean - 1) / 2], (1 - np.abs(FACES - mean)).clip(0)])
         p = np.array([1 - state.place, state.place]) @ ends
-        return Sides(mean, ends, p, entropy(p), float(loss(np.array([state.theta]), mean)[0]))
+        return Sides(
+            mean, ends, p, float(entropies(p)), float(loss(np.array([state.theta]), mean)[0])
+        )
 
     def build(self, state: State, axes: Sequence[Axes]) -> None:
         triangle, primal, dual = axes
@@ -71,9 +77,7 @@ class MaxentTriangle(Explorer[State, Sides]):
         grid = Simplex.grid(60)
         x, y = np.moveaxis(Simplex.xy(grid), -1, 0)
         levels = [1.08, 1.03, 0.95, 0.85, 0.72, 0.5]
-        Contours(triangle, x, y, role=theme.DATA, width=0.8).update(
-            -np.sum(grid * np.log(grid), axis=-1), levels
-        )
+        Contours(triangle, x, y, role=theme.DATA, width=0.8).update(entropies(grid), levels)
         family = _xy(softmax(np.outer(np.linspace(-7, 7, 99), FACES)))
         Curve(triangle, role=theme.MLE, label="p ∝ exp(θx)").update(*family.T)
         self.line = Curve(triangle, role=theme.MAP, label="right mean")
@@ -100,7 +104,7 @@ class MaxentTriangle(Explorer[State, Sides]):
         for gap in self.gaps:
             gap.update([-3, 3], result.primal, result.dual)
         along = np.column_stack([1 - PLACES, PLACES]) @ result.ends
-        self.curves[0].update(PLACES, [entropy(p) for p in along])
+        self.curves[0].update(PLACES, entropies(along))
         self.curves[1].update(THETAS, loss(THETAS, result.mean))
         self.primal.update(state.place, result.primal)
         self.dual.update(state.theta, min(result.dual, TOP))
@@ -127,12 +131,12 @@ class MaxentTriangle(Explorer[State, Sides]):
         if result.mean in (1, 3):
             ending = "The line has shrunk to a corner, which no finite θ reaches."
         elif gap < 1e-3:
-            ending = "The two dots have met: this die is both the MaxEnt answer and the MLE."
+            ending = "The dots have met: this die has the most entropy, and it is the MLE."
         else:
             ending = "The best value lies somewhere in the grey band."
         return (
             f"The rolls have the mean μ̂ = {result.mean:.3g}. Your die has entropy "
-            f"{result.primal:.4f}, your θ has loss {result.dual:.4f}, and the gap is "
+            f"{fixed(result.primal, 4)}, your θ has loss {result.dual:.4f}, and the gap is "
             f"{fixed(gap, 4)}. {ending}"
         )
 

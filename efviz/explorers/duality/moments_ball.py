@@ -14,7 +14,7 @@ from efviz.duality.norms import NORMS
 from efviz.explorers.base import Explorer
 from efviz.explorers.duality._drawing import ball_plot
 from efviz.numerics.arrays import Array
-from efviz.plots import Band, Curve, Dots, Panel, Region, theme
+from efviz.plots import Band, Curve, Dots, Labels, Panel, Region, theme
 from efviz.plots.layout import fill_with_equal_aspect
 from efviz.plots.text import fixed
 from efviz.widgets.settings import Choice, Slider
@@ -25,7 +25,7 @@ FEATURES = np.column_stack([X, X**2])
 NORMAL = np.exp(-(X**2) / 2) / np.sqrt(2 * np.pi)
 TARGETS = np.array([0.03, 1.07])
 RADIUS = Slider("radius ε", 0, 0.12, step=0.002)
-RADII = np.array(RADIUS.stops())
+RADII = RADIUS.stops()
 BALLS = {"linf": "ℓ∞, a box", "l2": "ℓ2, round", "l1": "ℓ1, a diamond"}
 _ANGLES = np.linspace(0, 2 * np.pi, 64, endpoint=False)
 
@@ -43,23 +43,31 @@ def fitted(norm: str, epsilon: float, start: MaxEntFit | None = None) -> MaxEntF
 class MomentsBall(Explorer[State, MaxEntFit]):
     title = "A ball around the sample's moments"
     default = State()
-    panels = (Panel(1.1, stacked_height=310), Panel(1.1), Panel(left=62, stacked_height=220))
+    panels = (
+        Panel(1.1, left=62, stacked_height=310),
+        Panel(1.1),
+        Panel(left=62, stacked_height=220),
+    )
     presets = {"Exact": {"epsilon": 0}, "Round ball": {"norm": "l2", "epsilon": 0.05}}
 
     def compute(self, state: State) -> MaxEntFit:
-        return fitted(state.norm, state.epsilon)
+        return _fits(state.norm).get(state.epsilon) or fitted(state.norm, state.epsilon)
 
     def build(self, state: State, axes: Sequence[Axes]) -> None:
         plane, path, error = axes
         plane.set(title="Moments", xlabel="E[x]", ylabel="E[x²]")
-        plane.set(xlim=(-0.05, 0.11), ylim=(0.96, 1.15), xticks=[0, 0.05, 0.1])
+        plane.set(xlim=(-0.04, 0.1), ylim=(0.97, 1.14))
+        plane.set(xticks=[0, 0.03], yticks=[1, 1.07])
         fill_with_equal_aspect(plane)
         self.ball = ball_plot(plane)
         self.trail = Curve(plane, role=theme.MAP, linewidth=1)
-        Dots(plane, role=theme.MLE, marker="D", size=8, label="sample").update(*TARGETS)
-        self.moments = Dots(plane, role=theme.MAP, size=11, label="fit")
-        Dots(plane, role=theme.TRUTH, marker="*", size=12, label="q").update(0, 1)
-        plane.legend(loc="upper center", ncols=3, handletextpad=0, columnspacing=0.6)
+        self.moments = Dots(plane, role=theme.MAP, size=14)
+        self.name = Labels(plane, color=theme.MAP.ink, align="right", offset=(-9, 0))
+        Dots(plane, role=theme.MLE, marker="D", size=8).update(*TARGETS)
+        Dots(plane, role=theme.TRUTH, marker="*", size=12).update(0, 1)
+        Labels(plane, align="left", offset=(9, 0)).show(
+            [TARGETS, (0, 1)], ["sample", "q"], [theme.MLE.ink, theme.INK]
+        )
         path.set(title="The path of θ", xlabel="radius ε (drag)", xlim=(0, 0.12))
         path.set(ylim=(-0.003, 0.04), xticks=[0, 0.03, 0.07, 0.1], yticks=[0, 0.01, 0.02, 0.03])
         self.paths = [
@@ -78,10 +86,12 @@ class MomentsBall(Explorer[State, MaxEntFit]):
         self.area, self.error = Band(error, role=theme.MAP), Curve(error, role=theme.MAP)
 
     def draw(self, state: State, result: MaxEntFit) -> None:
-        thetas, moments = _path(state.norm)
+        fits = _fits(state.norm).values()
+        thetas, moments = np.array([(fit.theta, fit.moments) for fit in fits]).swapaxes(0, 1)
         self.ball.update([TARGETS + state.epsilon * _unit_ball(state.norm)])
         self.trail.update(*moments.T)
         self.moments.update(*result.moments)
+        self.name.show([result.moments], ["fit"])
         for curve, theta in zip(self.paths, thetas.T, strict=True):
             curve.update(RADII, theta)
         self.cursor.update([state.epsilon] * 2, [-1, 0.03])
@@ -101,7 +111,7 @@ class MomentsBall(Explorer[State, MaxEntFit]):
             "0" if z else fixed(t, 4) for t, z in zip(result.theta, zero, strict=True)
         )
         mean, second = (fixed(each, 3) for each in result.moments)
-        dropped = " The first feature has dropped out." * bool(zero[0])
+        dropped = " The statistic x has dropped out." * bool(zero[0])
         return f"θ = ({theta}). The fit has E[x] = {mean} and E[x²] = {second}.{dropped}"
 
 
@@ -116,8 +126,8 @@ def _unit_ball(norm: str) -> Array:
 
 
 @cache
-def _path(norm: str) -> tuple[Array, Array]:
+def _fits(norm: str) -> dict[float, MaxEntFit]:
     fits = [fitted(norm, 0)]
     for epsilon in RADII[1:]:
         fits.append(fitted(norm, epsilon, fits[-1]) if fits[-1].theta.any() else fits[-1])
-    return np.array([fit.theta for fit in fits]), np.array([fit.moments for fit in fits])
+    return dict(zip(RADII, fits, strict=True))

@@ -50,7 +50,7 @@ class MomentsDivergence(Explorer[State, Densities]):
     height = 310
     presets = {
         "No tails": {"divergence": "tsallis"},
-        "A reference that is too thin": {"reference": "normal", "variance": 2},
+        "Thin reference": {"reference": "normal", "variance": 2},
     }
 
     def compute(self, state: State) -> Densities:
@@ -62,6 +62,8 @@ class MomentsDivergence(Explorer[State, Densities]):
         h, conjugate, linear, logarithmic = axes
         h.set(title="h(ξ)", xlabel="ratio ξ = p/q", xlim=(0, 3), ylim=(-1.5, 4))
         conjugate.set(title="h*(u)", xlabel="u", xlim=(-4, 3), ylim=(-3, 4))
+        h.set_yticks([0, 2, 4])
+        conjugate.set(xticks=[-3, 0, 3], yticks=[-2, 0, 2, 4])
         grey = theme.DATA.color
         h.plot(RATIOS, DIVERGENCES["kl"].h(RATIOS), color=grey, linewidth=1.2)
         conjugate.plot(SCORES, DIVERGENCES["kl"].conjugate(SCORES), color=grey, linewidth=1.2)
@@ -70,6 +72,8 @@ class MomentsDivergence(Explorer[State, Densities]):
         logarithmic.set(title="Tails, on a log scale", xlabel="x", xlim=(-6.2, 6.2))
         logarithmic.set(yscale="log", ylim=(FLOOR, 5))
         logarithmic.minorticks_off()
+        for ax in (linear, logarithmic):
+            ax.set_xticks([-6, -TAIL, 0, TAIL, 6])
         self.curves = [
             (
                 Curve(ax, role=theme.PRIOR, label="q"),

@@ -24,7 +24,7 @@ RADIUS = Slider("radius ε", 0.005, 0.6, log=True)
 RADII = np.geomspace(RADIUS.high, RADIUS.low, 25)
 SIZES = {m: f"{m} points" for m in (40, 160, 640)}
 HELD_OUT = 5000
-LOW, HIGH = -0.5, 0.7
+LOW, HIGH = -0.3, 0.6
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class MomentsHoldout(Explorer[State, Scored]):
         self.density = DensityPlot(left)
         plain_log_axis(right)
         right.set(title="Mean log-likelihood", xlabel="radius ε (drag)", ylim=(LOW, HIGH))
-        right.set_xlim(RADIUS.low, RADIUS.high)
+        right.set(xlim=(RADIUS.low, RADIUS.high), xticks=[0.01, 0.03, 0.1, 0.3])
         right.axhline(0, color=theme.FAINT, linewidth=1)
         self.curves = [
             Curve(right, role=theme.MLE, label="the sample"),
@@ -87,8 +87,8 @@ class MomentsHoldout(Explorer[State, Scored]):
         seen, fresh = (fixed(each, 3) for each in result.scores)
         return (
             f"The fit uses {np.count_nonzero(result.fit.theta)} of the {FEATURES.shape[1]} "
-            f"features. It scores {seen} on the sample, and {fresh} on {HELD_OUT:,} fresh points. "
-            "The uniform density scores 0."
+            f"statistics. It scores {seen} on the sample, and {fresh} on {HELD_OUT:,} fresh "
+            "points. The uniform density scores 0."
         )
 
 

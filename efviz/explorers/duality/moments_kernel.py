@@ -9,7 +9,9 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from efviz.duality import KernelBall, maxent
+from efviz.duality.gaussian_process import gaussian_kernel
 from efviz.explorers.base import Explorer
+from efviz.explorers.duality._drawing import keep_below
 from efviz.explorers.duality._humps import CELLS, TRUTH, DensityPlot, X, shares
 from efviz.numerics.arrays import Array
 from efviz.plots import Band, Curve, Panel, theme
@@ -20,7 +22,7 @@ SAMPLE_SIZE = 60
 
 @dataclass(frozen=True)
 class State:
-    width: Annotated[float, Slider("kernel width w", 0.003, 0.3, log=True)] = 0.1
+    width: Annotated[float, Slider("kernel width ℓ", 0.003, 0.3, log=True)] = 0.1
     epsilon: Annotated[float, Slider("radius ε", 0.01, 0.4, log=True)] = 0.05
     seed: Annotated[int, Seed("New sample")] = 0
 
@@ -50,10 +52,11 @@ class MomentsKernel(Explorer[State, Smoothed]):
         left, right = axes
         self.density = DensityPlot(left)
         right.set(title="The exponent is a sum of bumps", xlabel="x", xlim=(0, 1), ylim=(-3, 3))
-        self.bump = Band(right, role=theme.PRIOR, label="one bump, k(x, ½)")
+        self.bump = Band(right, role=theme.PRIOR, label="one bump")
         self.outline = Curve(right, role=theme.PRIOR, linewidth=1.2)
         self.scores = Curve(right, role=theme.MESSAGE, label="⟨θ, φ(x)⟩")
-        right.legend(loc="upper right")
+        keep_below(right, 2.3, self.scores.artist)
+        right.legend(loc="upper right", ncols=2)
 
     def draw(self, state: State, result: Smoothed) -> None:
         self.density.update(result.sample, result.p)
@@ -73,4 +76,4 @@ class MomentsKernel(Explorer[State, Smoothed]):
 
 @lru_cache(maxsize=64)
 def _ball(width: float) -> KernelBall:
-    return KernelBall(np.exp(-(np.subtract.outer(X, X) ** 2) / (2 * width**2)))
+    return KernelBall(gaussian_kernel(X[:, np.newaxis], X[:, np.newaxis], width))
