@@ -66,7 +66,7 @@ class MomentsBall(Explorer[State, MaxEntFit]):
         Dots(plane, role=theme.MLE, marker="D", size=8).update(*TARGETS)
         Dots(plane, role=theme.TRUTH, marker="*", size=12).update(0, 1)
         Labels(plane, align="left", offset=(9, 0)).show(
-            [TARGETS, (0, 1)], ["sample", "q"], [theme.MLE.ink, theme.INK]
+            np.vstack([TARGETS, (0, 1)]), ["sample", "q"], [theme.MLE.ink, theme.INK]
         )
         path.set(title="The path of θ", xlabel="radius ε (drag)", xlim=(0, 0.12))
         path.set(ylim=(-0.003, 0.04), xticks=[0, 0.03, 0.07, 0.1], yticks=[0, 0.01, 0.02, 0.03])
