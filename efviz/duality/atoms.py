@@ -9,11 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from efviz.duality.loss import Loss, feature_table
-from efviz.numerics.arrays import Array, frozen, number, whole
+from efviz.numerics.arrays import Array, frozen, moderate, number, whole
 
 _GOLDEN = (math.sqrt(5) - 1) / 2
 _CUTS = 32
 """They leave λ within 2e-7, and so a smooth loss within rounding, of the best on its segment."""
+_MOST_CUTS = 600
+"""In a huge ball the best λ is tiny, and more cuts are needed to find its first digits."""
 _ROUNDING = 1e-14
 
 
@@ -45,7 +47,8 @@ def greedy(features: ArrayLike, targets: ArrayLike, *, radius: float, steps: int
     `features` has a row φ(x) for each point. θ has at most `steps` entries that are not zero.
     """
     loss = Loss(feature_table(features))
-    mu, radius = loss.checked_mean(targets, "The targets"), number(radius, "The radius R", above=0)
+    mu = loss.checked_mean(targets, "The targets")
+    radius = float(moderate(number(radius, "The radius R", above=0), "The radius R"))
     count = whole(steps, "The number of steps")
     run = greedy_steps(lambda theta: loss(theta, mu), radius * both_signs(len(mu)))
     path = list(islice(run, count + 1))
@@ -94,7 +97,10 @@ def best_on_segments(
     near, far = np.zeros(len(atoms)), np.ones(len(atoms))
     best = far - _GOLDEN
     least = loss(theta + best[:, np.newaxis] * towards)
-    for _ in range(_CUTS):
+    here = loss(theta)
+    for cuts in range(_MOST_CUTS):
+        if cuts >= _CUTS and _settled(_GOLDEN**cuts, best, least, here):
+            break
         trial = near + _GOLDEN * (far - near)
         value = loss(theta + trial[:, np.newaxis] * towards)
         better = value < least
@@ -102,6 +108,12 @@ def best_on_segments(
         best, least = np.where(better, (trial, value), (best, least))
     at_atoms = loss(atoms)
     return np.where(at_atoms <= least, 1.0, best), np.minimum(at_atoms, least)
+
+
+def _settled(bracket: float, shares: Array, losses: Array, here: Array) -> bool:
+    """Whether the winning λ is known to three digits, or no shorter step changes the loss."""
+    winner = losses.argmin()
+    return bool(bracket < 1e-3 * shares[winner] or abs(losses[winner] - here) <= _ROUNDING)
 
 
 def guarantee(loss: Loss, radius: float, steps: ArrayLike) -> Array:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from efviz.duality.loss import feature_table, named_norm
 from efviz.errors import EfvizError
-from efviz.numerics.arrays import Array, Seed, number, whole
+from efviz.numerics.arrays import Array, Seed, moderate, number, seeded, whole
 
 _MOST_LISTED = 16
 _CELLS_AT_ONCE = 2**20
@@ -33,7 +33,7 @@ def rademacher_average(
     sample, order = feature_table(features), named_norm(norm).order
     m, draws = len(sample), whole(draws, "The number of draws", at_least=2)
     exact = m <= _MOST_LISTED
-    count, generator = 2**m if exact else draws, np.random.default_rng(rng)
+    count, generator = 2**m if exact else draws, seeded(rng)
     batch = max(1, _CELLS_AT_ONCE // max(sample.shape))
     lengths = np.empty(count)
     for first in range(0, count, batch):
@@ -52,7 +52,7 @@ def concentration_bound(
     The m draws must be independent, with ‖φ‖ ≤ R = `reach` on the whole domain. R_m is
     `rademacher`. Leave it out only for a Hilbert norm, such as ℓ2, where R/√m replaces 2R_m.
     """
-    m = whole(m, "The sample size m", at_least=1)
+    moderate(whole(m, "The sample size m", at_least=1), "The sample size m")
     reach = number(reach, "The reach R", at_least=0)
     if number(delta, "The chance of failure δ", above=0) >= 1:
         raise EfvizError(f"The chance of failure δ must be below 1, got {delta:g}.")

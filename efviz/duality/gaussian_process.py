@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from efviz.duality import examples
 from efviz.duality.conditional import ConditionalModel, DualSolution, judge, prior_width, solve_dual
-from efviz.numerics.arrays import Array, Seed, frozen, number
+from efviz.numerics.arrays import Array, Seed, frozen, moderate, number
 
 _LEAST_NOISE = 1e-4
 """Below this, s² drowns in the rounding of K."""
@@ -105,7 +105,8 @@ def gp_regress(x: ArrayLike, y: ArrayLike, *, width: float = 1.0, noise: float =
     """The posterior of F, under a prior with covariance k, when y = F(x) + N(0, noise²)."""
     rows, values = examples.with_values(x, y)
     width = _checked_width(width)
-    s2 = number(noise, "The noise s", at_least=_LEAST_NOISE) ** 2
+    noise = number(noise, "The noise s", at_least=_LEAST_NOISE)
+    s2 = float(moderate(noise, "The noise s")) ** 2
     variances, directions = _spectrum(rows, width)
     chi = directions * np.sqrt(variances)
     model = ConditionalModel(

@@ -10,7 +10,7 @@ from efviz.duality.maximum_entropy import MaxEntFit, maxent
 from efviz.duality.norms import NORMS, Norm
 from efviz.duality.problem import Infeasible
 from efviz.errors import EfvizError, unknown
-from efviz.numerics.arrays import Array, finite, frozen, number
+from efviz.numerics.arrays import Array, frozen, moderate, number
 from efviz.numerics.logspace import softmax
 
 _HALVINGS = 42
@@ -18,7 +18,7 @@ _HALVINGS = 42
 
 def feature_table(features: ArrayLike) -> Array:
     """A row φ(x) for each point. A flat list holds one statistic."""
-    table = finite(features, "The features")
+    table = moderate(features, "The features")
     table = table[:, np.newaxis] if table.ndim == 1 else table
     if table.ndim != 2 or not table.size:
         raise EfvizError(f"The features must have shape (points, d), got {table.shape}.")
@@ -66,7 +66,7 @@ class Loss:
         return softmax(theta @ self.features.T)
 
     def checked_mean(self, mu: ArrayLike, what: str) -> Array:
-        mean, d = np.atleast_1d(finite(mu, what)), self.features.shape[1]
+        mean, d = np.atleast_1d(moderate(mu, what)), self.features.shape[1]
         if mean.shape != (d,):
             raise EfvizError(f"{what} must have shape ({d},), like φ(x), got {mean.shape}.")
         return mean

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from efviz.errors import EfvizError
-from efviz.numerics.arrays import Array, Seed, as_array, finite, require, shaped, whole
+from efviz.numerics.arrays import Array, Seed, as_array, finite, require, seeded, shaped, whole
 from efviz.numerics.newton import NewtonStep, last, newton_direction, newton_steps
 
 Parameters = dict[str, Any]
@@ -65,11 +65,7 @@ class ExponentialFamily(ABC):
     def sample(self, theta: ArrayLike, size: int, rng: Seed = None) -> np.ndarray:
         """`size` independent draws."""
         theta = shaped(self._checked(theta), "θ", (self.dimension,))
-        try:
-            generator = np.random.default_rng(rng)
-        except (TypeError, ValueError):
-            raise EfvizError(f"rng must be a generator or a seed from 0 up, got {rng!r}.") from None
-        return self._sample(theta, whole(size, "The number of draws"), generator)
+        return self._sample(theta, whole(size, "The number of draws"), seeded(rng))
 
     def natural(self, **parameters: Any) -> Array:
         """θ from the usual parameters."""

@@ -36,6 +36,13 @@ def finite(values: ArrayLike, what: str) -> Array:
     return array
 
 
+def moderate(values: ArrayLike, what: str) -> Array:
+    """Small enough that the product of a few of them, or its square, does not overflow."""
+    array = finite(values, what)
+    require(np.abs(array) <= 1e50, array, f"{what} must be at most 10⁵⁰ in size")
+    return array
+
+
 def nonnegative(values: ArrayLike, what: str) -> Array:
     array = finite(values, what)
     require(array >= 0, array, f"{what} cannot be negative")
@@ -92,6 +99,13 @@ def whole(value: Any, what: str, *, at_least: int = 0) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < at_least:
         raise EfvizError(f"{what} must be a whole number of at least {at_least}, got {value!r}.")
     return int(value)
+
+
+def seeded(rng: Seed) -> np.random.Generator:
+    try:
+        return np.random.default_rng(rng)
+    except (TypeError, ValueError):
+        raise EfvizError(f"rng must be a generator or a seed from 0 up, got {rng!r}.") from None
 
 
 def frozen(array: Array) -> Array:

@@ -138,6 +138,12 @@ def test_greedy_keeps_its_promises(seed):
     assert np.abs(fit.theta).sum() <= 1.5 + 1e-12
 
 
+@pytest.mark.parametrize("radius", [1e4, 1e8, 1e50])
+def test_greedy_finds_the_free_minimum_in_a_huge_ball(radius):
+    fit = greedy(FIVE, TARGETS, radius=radius, steps=40)
+    assert fit.losses[-1] == pytest.approx(least_by_cvxpy(Loss(FIVE), TARGETS), abs=1e-7)
+
+
 def test_the_line_search_matches_scipy():
     loss, theta, atoms = partial(Loss(FIVE), mu=TARGETS), np.array([-0.5, 0.3]), both_signs(2)
     for atom, share in zip(atoms, best_on_segments(loss, theta, atoms)[0], strict=True):
@@ -156,6 +162,9 @@ def test_an_l1_penalty_keeps_the_rate_if_zero_is_an_atom():
     [
         (lambda: rademacher_average([]), "shape"),
         (lambda: rademacher_average([1], norm="l3"), "norm"),
+        (lambda: rademacher_average([1e200]), "at most"),
+        (lambda: rademacher_average([1], rng=-1), "seed"),
+        (lambda: concentration_bound(10**99, reach=1, delta=0.1), "sample size"),
         (lambda: concentration_bound(0, reach=1, delta=0.1), "sample size"),
         (lambda: concentration_bound(9, reach=1, delta=1), "below 1"),
         (lambda: concentration_bound(9, reach=np.inf, delta=0.1), "reach"),
@@ -164,6 +173,7 @@ def test_an_l1_penalty_keeps_the_rate_if_zero_is_an_atom():
         (lambda: risk_bounds([-1, 1], 3, 0, epsilon=1), "No mean"),
         (lambda: risk_bounds([0, 1], -1, 0.5, epsilon=0.1, power=1), "no minimum"),
         (lambda: greedy(FIVE, [1], radius=1, steps=1), "targets"),
+        (lambda: greedy(FIVE, TARGETS, radius=1e200, steps=1), "radius"),
         (lambda: greedy(FIVE, TARGETS, radius=0, steps=1), "radius"),
         (lambda: greedy(FIVE, TARGETS, radius=1, steps=0.5), "steps"),
     ],

@@ -120,6 +120,12 @@ def test_the_grid_shortcut_gives_the_same_scores(fitter):
     assert_allclose(fit.score_on_grid(across, up), plain.reshape(4, 7), atol=1e-12)
 
 
+@pytest.mark.parametrize("fitter", [adaboost, gp_classify, gp_regress])
+def test_a_flat_list_is_one_point_of_a_plane(fitter):
+    fit = fitter([[0, 0], [1, 2]], [-1, 1])
+    assert fit.score([1, 2]).tolist() == fit.score([[1, 2]]).tolist()
+
+
 def test_prior_draws_have_the_kernel_as_covariance():
     assert_allclose(np.cov(prior_draws(X, 1, 40_000, 0).T), ROOT @ ROOT.T, atol=0.03)
 
@@ -200,6 +206,8 @@ NODES = same_as_reading([[0, 1]])
         (lambda: gp_classify(X, Y, width=0), "width"),
         (lambda: gp_classify(X, Y, sigma=1e9), "σ must be at most"),
         (lambda: gp_regress(X, Y, noise=0), "noise"),
+        (lambda: gp_regress(X, Y, noise=1e200), "noise"),
+        (lambda: gp_regress([0], [1e200]), "outputs"),
         (lambda: gp_regress([np.nan], [1]), "finite"),
         (lambda: gp_regress(np.zeros(2001), np.zeros(2001)), "At most 2000"),
         (lambda: chain_crf(NODES, np.eye(2), [[0, 1]]), r"\(k, k, d\)"),
