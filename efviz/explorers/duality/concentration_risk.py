@@ -106,7 +106,7 @@ class Risk(Explorer[State, Risks]):
         # Each name steps away from the other, so that they stay apart when the points meet.
         aside = np.copysign(max(0.2 - abs(hat - star) / 2, 0), hat - star)
         places = [(star - aside, FOOT), (hat + aside, FOOT)]
-        self.names.show(places, ["θ*", "θ̂"], [theme.INK, theme.MLE.ink])
+        self.names.show(places, ["θ*", "fit"], [theme.INK, theme.MLE.ink])
         self.allowed.update(MEANS, along.lower, along.upper)
         self.difference.update(MEANS, along.difference)
         self.bound.update(MEANS, _on_log_axis(along.excess_bound))
