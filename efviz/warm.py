@@ -20,6 +20,7 @@ from efviz.plots.files import saved
 _LOADED_LATE = (
     "efviz.explorers.view",
     "efviz.front_page",
+    "efviz.workbench.catalogue",
     "ipykernel.debugger",
     "matplotlib_inline.backend_inline",
 )

@@ -1,6 +1,7 @@
 """What the two estimators of a precision matrix share: input, Newton system and result."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,7 +25,7 @@ class PrecisionFit:
     converged: bool
     """Whether the optimality conditions hold."""
 
-    @property
+    @cached_property
     def edges(self) -> tuple[Edge, ...]:
         return Graph.from_pattern(self.precision != 0).edges
 

@@ -46,8 +46,9 @@ class Fits(Finding[State, Result]):
     def __init__(self, sample: Sample, candidates: list[Candidate], reasons: list[str]) -> None:
         self.sample, self.candidates = sample, {each.name: each for each in candidates}
         self._cells = {each.name: Cells(sample, each) for each in candidates}
-        mean, deviation = _round_guesses(sample)
-        self.default = State(candidates[0].name, 5, (mean,), (deviation,))
+        # Near the edge of a family's range, round numbers may be moments that no member has.
+        guesses = [State(candidates[0].name, 5, *_round_guesses(sample, n)) for n in (1, 2, 4)]
+        self.default = min(guesses, key=self._refusals)
         left_out = f"{counted(sample.left_out, 'row')} left out for a missing value."
         self.remarks = (*[left_out] * bool(sample.left_out), *reasons)
 
@@ -173,6 +174,9 @@ class Fits(Finding[State, Result]):
             lines.append(f"print(goodness_of_fit(family, x, counts, resamples={tested.resamples}))")
         return "\n".join(lines) + "\n"
 
+    def _refusals(self, state: State) -> int:
+        return sum(isinstance(found, str) for found in self.compute(state).values())
+
 
 def _prior_mean(state: State, candidate: Candidate) -> list[float] | None:
     if candidate.is_finite:
@@ -182,15 +186,15 @@ def _prior_mean(state: State, candidate: Candidate) -> list[float] | None:
         return family.mean(with_moments(family, *state.mean, *state.deviation)).tolist()
 
 
-def _round_guesses(sample: Sample) -> tuple[float, float]:
-    """A prior to start from, of the data's order of size."""
+def _round_guesses(sample: Sample, digits: int) -> tuple[tuple[float], tuple[float]]:
+    """A prior's mean and deviation to start from, of the data's order of size."""
     if sample.is_text:
-        return 1, 1
+        return (1,), (1,)
     mean = float(np.average(sample.values, weights=sample.counts))
     deviation = math.sqrt(np.average((sample.values - mean) ** 2, weights=sample.counts))
-    deviation = float(f"{deviation or abs(mean) or 1:.1g}")
-    rounded = round(mean, -math.floor(math.log10(deviation))) or float(f"{mean:.1g}")
-    return rounded, deviation
+    deviation = float(f"{deviation or abs(mean) or 1:.{digits}g}")
+    places = digits - 1 - math.floor(math.log10(deviation))
+    return (round(mean, places) or float(f"{mean:.{digits}g}"),), (deviation,)
 
 
 def _verdict(goodness: Goodness) -> str:

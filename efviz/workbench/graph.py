@@ -61,6 +61,11 @@ class GraphTool(TableTool):
             remarks.append("With no more rows than columns, BIC tends to keep false edges.")
         elif smallest_eigenvalue(R) < SINGULAR:
             remarks.append("One column follows exactly from others, as a total does. Leave it out.")
+        if path[-1].penalty > 0 and path[-1].bic == min(point.bic for point in path):
+            remarks.append(
+                f"The path stops at λ = {path[-1].penalty:g}, and a denser graph may be better. "
+                "To fit one takes more rows, or columns that are less alike."
+            )
         return GraphPath(names, R, m, path, tuple(remarks))
 
 

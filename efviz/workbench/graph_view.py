@@ -6,6 +6,7 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 
 from efviz.graphical.gaussian import partial_correlations
@@ -55,6 +56,8 @@ class GraphPath(Finding[State, PathPoint]):
         self, names: list[str], R: Array, m: int, path: list[PathPoint], remarks: tuple[str, ...]
     ) -> None:
         self.names, self.R, self.m, self.remarks = names, R, m, remarks
+        if len(names) > _MOST_NAMED:
+            self.remarks += (f"Pictures name up to {_MOST_NAMED} variables. The CSV has all.",)
         self.path = {point.penalty: point for point in path}
         self.best = min(path, key=lambda point: point.bic)
         self.default = State(self.best.penalty)
@@ -88,7 +91,9 @@ class GraphPath(Finding[State, PathPoint]):
         for sign, layer in self._layers.items():
             edges = [edge for edge in result.lasso.edges if sign * partial[edge] > 0]
             widths = [0.6 + 5 * abs(partial[edge]) for edge in edges]
-            layer.update(self._graph.lines(edges), widths=widths)
+            # Dashes that grew with each edge's width would have to be drawn edge by edge.
+            with rc_context({"lines.scale_dashes": False}):
+                layer.update(self._graph.lines(edges), widths=widths)
         self._cursor.update([state.penalty] * 2, self._scores.get_ylim())
         self._score.update(state.penalty, result.bic - self.best.bic)
 
@@ -119,7 +124,7 @@ class GraphPath(Finding[State, PathPoint]):
             for i, j in strongest
         ]
         pairs += [""] * (6 - len(pairs))
-        rows = [["Strongest edges"], pairs[:3], pairs[3:]]
+        rows = [["Strongest edges"], pairs[::3], pairs[1::3], pairs[2::3]]
         return rows + key_to(self.names) * (len(self.names) <= _MOST_NAMED)
 
     def rows(self, state: State, result: PathPoint) -> list[list[object]]:
@@ -205,7 +210,7 @@ for i, j in edges:
         powers = [10**k for k in range(1, 9) if 10**k <= ax.get_ylim()[1]]
         ax.set_yticks(
             [0, *powers],
-            ["0", *(f"{p:,}" if p < 10**4 else f"1e{len(str(p)) - 1}" for p in powers)],
+            ["0", *(f"{p:,}" if p < 10**4 else f"$10^{len(str(p)) - 1}$" for p in powers)],
         )
         ax.plot(list(self.path), excess, color=theme.INK, linewidth=1.4, drawstyle="steps-mid")
         self._scores, self._score = ax, Dots(ax, role=theme.MAP, size=9)

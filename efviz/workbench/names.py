@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from matplotlib.font_manager import findfont, get_font
 
@@ -41,6 +42,7 @@ def counted(count: float, noun: str) -> str:
     return f"{count:,.0f} {noun}{'s' * (count != 1)}"
 
 
+@lru_cache(4096)
 def _can_be_drawn(name: str) -> bool:
     fonts = [get_font(findfont(label_font(bold, 10))) for bold in (False, True)]
     return all(

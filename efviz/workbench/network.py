@@ -1,6 +1,7 @@
 """The tool that answers queries on a network."""
 
 import io
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -17,6 +18,8 @@ from efviz.workbench.tool import Tool, Upload
 
 MAX_VARIABLES = 5_000
 MAX_STATES = 100_000
+_NUMBERS = re.compile(rb"\s*+\d[\d\s]*+")
+"""Pasted evidence has no name to go by."""
 
 
 class NetworkTool(Tool[MarkovNetwork]):
@@ -50,7 +53,7 @@ class NetworkTool(Tool[MarkovNetwork]):
         return Marginals(data, ask, lambda: self.view.change({}))
 
     def receive(self, name: str, contents: bytes) -> None:
-        if not name.lower().endswith(".evid"):
+        if not name.lower().endswith((".evid", ".evid.txt")) and not _NUMBERS.fullmatch(contents):
             super().receive(name, contents)
             return
         with self._guarded():

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from efviz.graphical import MarkovNetwork
 from efviz.numerics.arrays import Array
 from efviz.plots import Labels, Polygons, Region, theme
-from efviz.plots.placement import NODE
+from efviz.plots.placement import NODE, route
 from efviz.plots.shapes import rectangles
 from efviz.workbench.names import fitted
 
@@ -99,7 +99,7 @@ class NamedGraph:
     def __init__(self, ax: Axes, network: MarkovNetwork, centres: Array) -> None:
         self._names = list(network.variables)
         for edge in network.graph.edges:
-            ax.plot(*centres[list(edge)].T, color=theme.DATA.color, linewidth=1.1)
+            ax.plot(*route(centres, edge).T, color=theme.DATA.color, linewidth=1.1)
         texts = [fitted(name, i, NODE[0] - 6, 8) for i, name in enumerate(self._names)]
         Labels(ax, size=8).show(centres, texts)
         self._nodes = Polygons(ax, edgecolor=theme.MUTED, linewidth=1, zorder=4)

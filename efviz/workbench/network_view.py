@@ -1,6 +1,7 @@
 """The marginals of a user's network, given evidence that is clicked."""
 
 import math
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -194,7 +195,7 @@ for name, states in network.variables.items():
 """
 
     def _hear(self, outcome: Beliefs | EfvizError) -> None:
-        self._result = str(outcome) if isinstance(outcome, EfvizError) else outcome
+        self._result = _in_menu_words(str(outcome)) if isinstance(outcome, EfvizError) else outcome
         if self._is_late:
             self._on_late_answer()
 
@@ -207,6 +208,12 @@ for name, states in network.variables.items():
         if self._centres is None or not state.graph or width < WIDE:
             return 0
         return float(self._centres[:, 1].max()) + 24
+
+
+def _in_menu_words(refusal: str) -> str:
+    """The library names methods as code does."""
+    names = rf'(?:method=)?"({"|".join(_METHODS)})"'
+    return re.sub(names, lambda name: f"“{_METHODS[name[1]].removesuffix(' (exact)')}”", refusal)
 
 
 def _toggled(evidence: Observations, name: str, value: str) -> Changes:

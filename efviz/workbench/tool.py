@@ -174,7 +174,7 @@ class Tool(ipywidgets.VBox, Generic[Data]):
             for widget in old:
                 _close(widget)
             self._stage.remove_class("efviz-stale")
-            self.inbox.notes = [*self._notes, *finding.remarks]
+            self.inbox.notes = [*finding.remarks, *self._notes]
             self.takeaway.kinds = ["CSV", "PNG", "SVG"] + ["the data"] * (
                 not self.upload.is_on_disk
             )

@@ -150,6 +150,11 @@ def test_the_families_that_suit_and_their_code(tools, run_code, monkeypatch, tex
     assert saved_rows(tool)
 
 
+def test_the_opening_prior_is_one_that_every_family_can_have(tools):
+    tool = given(tools["fit"], "x\n0.01\n0.02\n0.97\n0.99\n")
+    assert not [found for found in tool.view.result.values() if isinstance(found, str)]
+
+
 def test_an_impossible_prior_costs_only_the_map_estimate(tools):
     tool = trying(tools["fit"], "Decays")
     control(tool.view, "mean").value = "-1"
@@ -178,6 +183,13 @@ def test_a_hundred_variables_compute(tools):
     found, true = set(tool.view.result.lasso.edges), {(i, i + 1) for i in range(99)}
     assert true <= found
     assert len(found - true) < 15
+
+
+def test_a_path_that_stops_before_bic_turns_says_so(tools):
+    x = files.chain(50, 4)
+    tool = given(tools["graph"], files.table("abcd", x[:, :1] + 1e-4 * x))
+    assert "a denser graph may be better" in " ".join(tool.inbox.notes)
+    assert "denser" not in " ".join(trying(tool, "Thirty sensors").inbox.notes)
 
 
 def test_names_stay_text_in_pictures_files_and_code(tools, run_code):
@@ -263,6 +275,14 @@ def test_loopy_messages_are_too_sure_on_the_grid_and_say_that_they_are_approxima
         control(tool.view, "method").value = method
         assert caption(tool).startswith("Approximate")
     assert tool.view.result.marginals["15"][1] > exact + 0.05 > 0.55
+
+
+def test_pasted_evidence_is_taken_and_a_refusal_names_methods_as_the_menu_does(tools):
+    tool = trying(tools["network"], "Chest clinic")
+    tool.receive("", b"1\n0 1\n")
+    assert caption(tool).startswith("Exact marginals, given Asia = yes.")
+    control(tool.view, "method").value = "tree"
+    assert caption(tool).endswith("Use “junction tree”.")
 
 
 def test_impossible_evidence_shows_no_numbers_and_can_be_taken_back(tools):
