@@ -7,6 +7,8 @@ from importlib import import_module
 # These are read at import. A class shares the cores, so threads inside one kernel gain nothing.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("MPLBACKEND", "module://matplotlib_inline.backend_inline")
+# Echoes keep several pages of one kernel in step, and a dashboard has one.
+os.environ.setdefault("JUPYTER_WIDGETS_ECHO", "0")
 os.environ.setdefault("PYDEVD_DISABLE_FILE_VALIDATION", "1")
 
 import ipywidgets

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
-from efviz.plots.moving import moving
+from efviz.plots.moving import LastData, moving
 from efviz.plots.shapes import Polygons
 from efviz.plots.theme import PAPER, Role
 
@@ -18,10 +18,13 @@ class Curve:
     def __init__(self, ax: Axes, *, role: Role, **style: Any) -> None:
         style = {"color": role.color, "linestyle": role.dashes, "linewidth": 2} | style
         self.artist = moving(ax.add_line(Line2D([], [], **style)))
+        self._last = LastData()
 
     def update(self, x: ArrayLike = (), y: ArrayLike = ()) -> None:
         """With no points, the curve is hidden."""
-        self.artist.set_data(np.atleast_1d(x), np.atleast_1d(y))
+        x, y = np.atleast_1d(x, y)
+        if self._last.differs_from(x, y):
+            self.artist.set_data(x, y)
 
 
 class Dots(Curve):

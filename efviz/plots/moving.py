@@ -3,6 +3,7 @@
 from typing import TypeVar
 from weakref import WeakSet
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -16,6 +17,19 @@ def moving(artist: AnyArtist) -> AnyArtist:
     """Mark `artist` as one that updates will change. It is painted over all still ones."""
     _MOVING.add(artist)
     return artist
+
+
+class LastData:
+    """Lets a plot leave its artist alone when the data are the same, so that it is not redrawn."""
+
+    _seen: object = None
+
+    def differs_from(self, *data: object) -> bool:
+        """Only arrays are compared. Anything else counts as new."""
+        arrays = [each for each in data if type(each) is np.ndarray]
+        now = [(each.shape, each.dtype, each.tobytes()) for each in arrays]
+        before, self._seen = self._seen, now if len(arrays) == len(data) else None
+        return now != before or self._seen is None
 
 
 def moving_artists(figure: Figure) -> list[Artist]:

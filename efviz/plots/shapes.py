@@ -9,7 +9,7 @@ from matplotlib.collections import LineCollection, PolyCollection
 from numpy.typing import ArrayLike
 
 from efviz.numerics.arrays import Array
-from efviz.plots.moving import moving
+from efviz.plots.moving import LastData, moving
 
 _ANGLES = np.linspace(0, 2 * np.pi, 40, endpoint=False)
 _UNIT_CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
@@ -21,11 +21,13 @@ class Polygons:
     def __init__(self, ax: Axes, **style: Any) -> None:
         self.artist = moving(PolyCollection([], **style))
         ax.add_collection(self.artist, autolim=False)
+        self._last = LastData()
 
     def update(
         self, outlines: Any, *, fills: Any = None, strokes: Any = None, widths: Any = None
     ) -> None:
-        self.artist.set_verts(outlines)
+        if self._last.differs_from(outlines):
+            self.artist.set_verts(outlines)
         self.restyle(fills=fills, strokes=strokes, widths=widths)
 
     def restyle(self, *, fills: Any = None, strokes: Any = None, widths: Any = None) -> None:
@@ -40,9 +42,11 @@ class Segments:
     def __init__(self, ax: Axes, **style: Any) -> None:
         self.artist = moving(LineCollection([], **style))
         ax.add_collection(self.artist, autolim=False)
+        self._last = LastData()
 
     def update(self, lines: Any, *, strokes: Any = None, widths: Any = None) -> None:
-        self.artist.set_segments(lines)
+        if self._last.differs_from(lines):
+            self.artist.set_segments(lines)
         _restyle(self.artist, strokes, widths)
 
 

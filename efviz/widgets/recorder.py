@@ -22,7 +22,7 @@ _FAR = 1e6
 
 
 class Recorder(RendererBase):
-    """A frame is a JSON list of operations, which point into one buffer of numbers."""
+    """A frame lists, for each artist, where its numbers start in one buffer, and its operations."""
 
     def __init__(self, figure: Figure) -> None:
         super().__init__()
@@ -32,13 +32,22 @@ class Recorder(RendererBase):
         """The outline and advance of every character met so far. Bold ones start with "b"."""
         self._operations: list[dict[str, Any]] = []
         self._buffer = bytearray()
+        self._recorded: dict[Artist, tuple[str, bytearray]] = {}
+        """Most sliders leave some artists as they were, and those are not drawn again."""
 
     def record(self, artists: Sequence[Artist]) -> dict[str, Any]:
         # An empty buffer would be dropped on its way to the browser.
-        self._operations, self._buffer = [], bytearray(4)
+        groups, buffer = [], bytearray(4)
         for artist in artists:
-            artist.draw(self)
-        return {"operations": json.dumps(self._operations), "buffer": bytes(self._buffer)}
+            if artist.stale or artist not in self._recorded:
+                self._operations, self._buffer = [], bytearray()
+                artist.draw(self)
+                self._recorded[artist] = json.dumps(self._operations), self._buffer
+            operations, numbers = self._recorded[artist]
+            if numbers:
+                groups.append(f"[{len(buffer)},{operations}]")
+                buffer += numbers
+        return {"operations": f"[{','.join(groups)}]", "buffer": bytes(buffer)}
 
     def draw_path(
         self, gc: GraphicsContextBase, path: Path, transform: Transform, rgbFace: Any = None

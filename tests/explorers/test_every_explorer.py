@@ -9,6 +9,7 @@ import pytest
 from efviz import EfvizError, explore
 from efviz.explorers import links
 from efviz.explorers.catalogue import explorer_modules, find_explorer
+from efviz.widgets.recorder import Recorder
 from efviz.widgets.settings import Seed, Step
 from efviz.widgets.targets import Click
 from tests.explorers.views import assert_no_fault, label_faults, opened, press, send
@@ -32,6 +33,10 @@ def extremes(view):
             yield f"{field} = {value}"
 
 
+def drawn_afresh(artists):
+    return Recorder(artists[0].get_figure(root=True)).record(artists)
+
+
 @pytest.mark.parametrize("stacked", [False, True], ids=["wide", "phone"])
 def test_both_ends_of_every_control_give_a_clean_picture(name, stacked):
     view, faults = opened(name, stacked=stacked), {}
@@ -41,6 +46,7 @@ def test_both_ends_of_every_control_give_a_clean_picture(name, stacked):
         assert 20 < len(caption) <= LONGEST_CAPTION, case
         assert not re.search(r"\b(nan|inf|None)\b|np\.|[ (]-\d", caption), case
         assert view._figure.frame["operations"] != "[]", case
+        assert view._figure.frame == drawn_afresh(view._figure._moving), case
         faults |= dict.fromkeys(label_faults(view), case)
     assert not faults
 

@@ -8,23 +8,27 @@ function paintFrame(pen, frame, glyphs) {
   // A copy, because typed arrays need an aligned start.
   const { buffer, byteOffset, byteLength } = frame.buffer;
   const bytes = buffer.slice(byteOffset, byteOffset + byteLength);
-  const source = {
-    floats: ([start, count]) => new Float32Array(bytes, start, count),
-    bytes: ([start, count]) => new Uint8ClampedArray(bytes, start, count),
-    glyphs,
-  };
-  const painters = { paths: paintPaths, labels: paintLabels, image: paintImage };
-  for (const operation of JSON.parse(frame.operations)) {
-    pen.save();
-    pen.setTransform(1, 0, 0, -1, 0, pen.canvas.height);
-    if (operation.clip) {
-      pen.beginPath();
-      pen.rect(...operation.clip);
-      pen.clip();
-    }
-    painters[operation.kind](pen, operation, source);
-    pen.restore();
+  for (const [base, operations] of JSON.parse(frame.operations)) {
+    const source = {
+      floats: ([start, count]) => new Float32Array(bytes, base + start, count),
+      bytes: ([start, count]) => new Uint8ClampedArray(bytes, base + start, count),
+      glyphs,
+    };
+    for (const operation of operations) paintOperation(pen, operation, source);
   }
+}
+
+function paintOperation(pen, operation, source) {
+  const painters = { paths: paintPaths, labels: paintLabels, image: paintImage };
+  pen.save();
+  pen.setTransform(1, 0, 0, -1, 0, pen.canvas.height);
+  if (operation.clip) {
+    pen.beginPath();
+    pen.rect(...operation.clip);
+    pen.clip();
+  }
+  painters[operation.kind](pen, operation, source);
+  pen.restore();
 }
 
 function paintPaths(pen, operation, source) {
