@@ -1,12 +1,14 @@
 """Experiments that show what maximum likelihood ignores, and where it goes wrong."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
+import scipy
 
 from efviz.estimation.estimators import mle
 from efviz.families import Gamma, Multinomial, Normal
-from efviz.numerics.arrays import Array, Seed
+from efviz.numerics.arrays import Array, Seed, frozen
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,15 +19,20 @@ class HistogramFit:
     score: float
     """The mean log density at the data."""
 
-    def ruled_out(self, x: Array) -> float:
-        """The share of these points that get the density 0."""
-        return float(np.mean(self.heights[_bin_of(x, len(self.heights))] == 0))
+    def ruled_out(self, chances: Array) -> float:
+        """How often a new point gets the density 0, if these are the bins' true chances."""
+        return float(chances[self.heights == 0].sum())
 
 
 def fit_histogram(x: Array, bins: int) -> HistogramFit:
-    places = _bin_of(x, bins)
+    places = np.minimum((x * bins).astype(int), bins - 1)
     heights = bins * mle(Multinomial(bins), places).parameters["p"]
     return HistogramFit(heights, float(np.log(heights[places]).mean()))
+
+
+@lru_cache(maxsize=128)
+def beta_bin_chances(a: float, b: float, bins: int) -> Array:
+    return frozen(np.diff(scipy.special.betainc(a, b, np.linspace(0, 1, bins + 1))))
 
 
 def repeated_decay_rates(rate: float, m: int, repeats: int, rng: Seed) -> Array:
@@ -37,7 +44,3 @@ def twin(x: Array, pattern: Array) -> Array:
     """`pattern`, shifted and stretched until its means of x and x² are those of `x`."""
     wanted, own = (mle(Normal(), values).parameters for values in (x, pattern))
     return wanted["mean"] + (pattern - own["mean"]) * np.sqrt(wanted["variance"] / own["variance"])
-
-
-def _bin_of(x: Array, bins: int) -> np.ndarray:
-    return np.minimum((x * bins).astype(int), bins - 1)

@@ -63,6 +63,11 @@ def chance(log_odds: ArrayLike) -> Array:
     return 1 / (1 + np.exp(np.negative(log_odds)))
 
 
+def after_survival(belief: ConjugatePrior, t: float) -> ConjugatePrior:
+    """The belief about the rate once an atom has outlived t: more time, but no more decays."""
+    return ConjugatePrior(m0=belief.m0, a=belief.mean(Exponential()) - t / belief.m0)
+
+
 def survival_at_peak(belief: ConjugatePrior, t: ArrayLike) -> Array:
     """The chance that an atom outlives t, if the MAP rate were the truth."""
     return np.exp(-Exponential().natural_from_mean(belief.mean(Exponential()))[0] * np.asarray(t))

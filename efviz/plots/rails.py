@@ -47,7 +47,7 @@ class Rails:
                     color=theme.MUTED,
                 )
         tick = {"marker": "|", "markeredgecolor": theme.DATA.color, "markeredgewidth": 2.5}
-        self._marks = Dots(ax, role=theme.DATA, size=16, zorder=3, **tick)
+        self._marks = Dots(ax, role=theme.DATA, size=14, zorder=3, **tick)
         self._knobs = Dots(ax, role=role, size=11)
         self._values = Labels(ax, color=role.ink, align="right", bold=True, offset=(0, 14.5))
 

@@ -63,7 +63,7 @@ def test_wishart_shapes_agree_more_as_df_grows():
 
 
 def test_the_binomial_is_scipys_and_ten_times_the_slots_give_a_tenth_of_the_gap():
-    coarse, fine = (result_of("families-rain", slots=n) for n in (100, 1000))
+    coarse, fine = result_of("families-rain", "Fine slots"), result_of("families-rain", slots=1000)
     assert_allclose(coarse.binomial, stats.binom.pmf(range(13), 100, 0.03))
     assert fine.gap == pytest.approx(coarse.gap / 10, rel=0.05)
     assert result_of("families-rain", slots=3).binomial[3] == 1

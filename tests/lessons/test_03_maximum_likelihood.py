@@ -72,6 +72,12 @@ def test_a_histogram_fit_is_numpys():
     assert_allclose(fit_histogram(x, 7).heights, np.histogram(x, 7, (0, 1), density=True)[0])
 
 
+def test_the_chance_of_being_ruled_out_is_that_of_fresh_draws():
+    spikes, fresh = result_of("mle-spikes", bins=100), stats.beta(3, 5).rvs(40_000, random_state=0)
+    simulated = np.mean(spikes.fit.heights[(100 * fresh).astype(int)] == 0)
+    assert spikes.ruled_out == pytest.approx(simulated, abs=0.01)
+
+
 def test_spikes_beat_the_truth_and_rule_out_most_new_data():
     spikes = result_of("mle-spikes", "Spikes")
     assert spikes.fit.score > spikes.experiment.true_score + 2

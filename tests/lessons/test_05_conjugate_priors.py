@@ -12,6 +12,7 @@ from efviz.estimation import ConjugatePrior
 from efviz.estimation.urn import expected_values, urn_draws
 from efviz.explorers.estimation._lines import LINES
 from efviz.explorers.estimation.priors_objectives import THETAS
+from efviz.explorers.estimation.priors_predict import RATES
 from efviz.explorers.estimation.priors_stream import SOURCES
 from efviz.families import Normal
 from tests.explorers.views import result_of
@@ -97,6 +98,12 @@ def test_the_prediction_is_the_integral_and_the_peak_underrates_the_tail():
     far, sure = result_of("priors-predict", "Far tail"), result_of("priors-predict", "Many atoms")
     assert far.on_average / far.at_peak == pytest.approx(100, rel=0.05)
     assert sure.on_average / sure.at_peak < 1.03
+
+
+def test_long_lives_come_from_small_rates():
+    far = result_of("priors-predict", "Far tail")
+    assert_allclose(far.given_survival, far.density * np.exp(-10 * RATES.x) / far.on_average)
+    assert RATES.x[far.given_survival.argmax()] < 0.2
 
 
 @pytest.mark.parametrize(("m0", "faces"), [(1, None), (10, None), (6, 6), (10, 30)])

@@ -47,12 +47,8 @@ class Line:
         ax.set(title=title, xlabel="θ", xlim=(left, self.thetas[-1]))
         if self.lowest > 0:
             ax.axvspan(left, 0, color=theme.FAULT.tint(0.12), linewidth=0)
-            place: dict[str, Any] = {
-                "transform": ax.get_xaxis_transform(),
-                "ha": "center",
-                "va": "center",
-            }
-            ax.text(left / 2, 0.3, "g = ∞", rotation=90, color=theme.FAULT.ink, **place)
+            label = ax.text(left / 2, 0.2, "g = ∞", rotation=90, ha="center", color=theme.FAULT.ink)
+            label.set_transform(ax.get_xaxis_transform())
 
     def draw_g(self, ax: Axes, title: str) -> None:
         self.frame(ax, title)

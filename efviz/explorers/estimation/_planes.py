@@ -39,9 +39,8 @@ def draw_landscape(
     if domain != Box(EVERYWHERE, EVERYWHERE):
         ax.set_facecolor(theme.FAULT.tint(0.12))
         ax.fill_between(sides[0], *sides[1], color=theme.PAPER, linewidth=0)
-    lines: dict[str, Any] = {
-        "colors": [theme.DATA.tint(0.7)],
-        "linewidths": 0.9,
-        "linestyles": "solid",
-    }
-    ax.contour(x, y, height(np.stack([x, y], axis=-1)), levels, **lines)
+        height_of_label, side = (0.985, "top") if domain.up[1] < math.inf else (0.015, "bottom")
+        place: dict[str, Any] = {"transform": ax.transAxes, "ha": "right", "va": side}
+        ax.text(0.98, height_of_label, "g = ∞", color=theme.FAULT.ink, size=9.5, **place)
+    heights, grey = height(np.stack([x, y], axis=-1)), [theme.DATA.tint(0.7)]
+    ax.contour(x, y, heights, levels, colors=grey, linewidths=0.9, linestyles="solid")

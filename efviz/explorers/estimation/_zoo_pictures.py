@@ -49,7 +49,7 @@ class OnTriangle:
 
 class AsEllipses:
     def __init__(self, ax: Axes, species: Species) -> None:
-        ax.set(title="Samples as ellipses", xlim=(-5.6, 5.6), ylim=(-5, 5))
+        ax.set(title="Samples as ellipses", xlim=(-7, 7), ylim=(-5.8, 5.8))
         fill_with_equal_aspect(ax)
         self._family = species.family
         self._samples = Segments(ax, color=theme.DATA.tint(0.7), linewidth=1, label="samples")

@@ -22,7 +22,7 @@ from efviz.widgets.targets import Target
 SAMPLES = 20_000
 SAMPLED_AT = np.linspace(-2, 2, 17)
 ORDERS = {1: "first: mean", 2: "second: variance", 3: "third: lopsidedness", 4: "fourth"}
-PRIMES = {1: "g′", 2: "g″", 3: "g‴", 4: "g″″"}
+ORDINALS = {order: words.partition(":")[0] for order, words in ORDERS.items()}
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Orders:
 class CumulantsHigher(Explorer[State, Orders]):
     title = "Higher derivatives of g, beside samples"
     default = State()
-    panels = (Panel(1.5, left=52), Panel())
+    panels = (Panel(1.5, left=52), Panel(left=60))
     height = 300
     presets = {"Symmetric": {"theta": 0}, "Fourth derivative": {"order": 4, "theta": 0}}
 
@@ -57,11 +57,11 @@ class CumulantsHigher(Explorer[State, Orders]):
         self.left, line, row = left, LINES[state.family], state.order - 1
         curve = derivatives(line.family, line.thetas)[row]
         moments = np.column_stack([_moments(state.family, theta) for theta in SAMPLED_AT])
-        line.frame(left, f"The {ORDERS[state.order].partition(':')[0]} derivative of g (drag)")
+        line.frame(left, f"The {ORDINALS[state.order]} derivative of g (drag)")
         low, high = min(curve.min(), 0), max(curve.max(), min(moments[row].max(), 40))
         left.set_ylim(low - 0.06 * (high - low), high + 0.5 * (high - low))
         left.axhline(0, color=theme.FAINT, linewidth=1)
-        left.plot(line.thetas, curve, color=theme.INK, linewidth=2.2, label=PRIMES[state.order])
+        left.plot(line.thetas, curve, color=theme.INK, linewidth=2.2, label="derivative")
         cumulants = Dots(left, role=theme.POSITIVE, label="cumulant of samples")
         cumulants.update(SAMPLED_AT, cumulants_from(moments)[row])
         if state.order > 1:
@@ -90,8 +90,8 @@ class CumulantsHigher(Explorer[State, Orders]):
         cumulant = f" Less 3·variance², that is {fixed(cumulants_from(result.moments)[row])}."
         exact, sampled = fixed(result.derivatives[row]), fixed(result.moments[row])
         return (
-            f"At θ = {fixed(state.theta)}, {PRIMES[state.order]} is {exact}. Over {SAMPLES:,} "
-            f"samples, {power} averages {sampled}.{cumulant * (state.order == 4)}"
+            f"At θ = {fixed(state.theta)}, the {ORDINALS[state.order]} derivative is {exact}. "
+            f"Over {SAMPLES:,} samples, {power} averages {sampled}.{cumulant * (state.order == 4)}"
         )
 
 

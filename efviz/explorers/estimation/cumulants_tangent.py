@@ -44,7 +44,7 @@ class CumulantsTangent(Explorer[State, Reading]):
     height = 290
     presets = {
         "Fair coin": {"family": "coin", "theta": 0},
-        "Loaded die": {"family": "die", "theta": 1.5},
+        "Loaded die": {"family": "die", "theta": 1.8},
         "Near the wall": {"family": "exponential", "theta": 0.4},
     }
 
@@ -88,11 +88,8 @@ class CumulantsTangent(Explorer[State, Reading]):
         self.point.update(state.theta, result.g)
         self.samples.update(result.samples)
         self.density.update(line.window.density(line.family, state.theta))
-        mean, deviation, lift = (
-            line.sign * result.slope,
-            result.curvature**0.5,
-            line.window.top / 50,
-        )
+        mean, deviation = line.sign * result.slope, result.curvature**0.5
+        lift = line.window.top / 50
         self.mean.update(mean, lift)
         self.spread.update([mean - deviation, mean + deviation], [lift, lift])
 

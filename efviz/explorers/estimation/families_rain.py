@@ -8,11 +8,11 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from efviz.explorers.base import Explorer
-from efviz.explorers.estimation._density import Density, Histogram, Window
+from efviz.explorers.estimation._density import Density, Window
 from efviz.families import Bernoulli, Poisson
 from efviz.families.origins import binomial_chances
 from efviz.numerics.arrays import Array
-from efviz.plots import Dots, Labels, Panel, Segments, theme
+from efviz.plots import Bars, Dots, Labels, Panel, Segments, theme
 from efviz.plots.text import plural
 from efviz.widgets.settings import Seed, Slider
 from efviz.widgets.targets import Changes
@@ -46,7 +46,7 @@ class FamiliesRain(Explorer[State, Rain]):
     default = State()
     panels = (Panel(left=24, right=34, stacked_height=260), Panel())
     height = 290
-    presets = {"Fine slots": {"slots": 200}}
+    presets = {"Fine slots": {"slots": 100}}
 
     def settle(self, state: State, changed: Changes) -> State:
         """A slot holds one drop at most, so there must be enough of them."""
@@ -70,7 +70,7 @@ class FamiliesRain(Explorer[State, Rain]):
         self.drops = Dots(left, role=theme.POSITIVE, size=9, clip_on=False)
         self.totals = Labels(left, align="left", offset=(9, 0), color=theme.POSITIVE.ink, bold=True)
         COUNTS.frame(right, "The chance of each count")
-        self.binomial = Histogram(right, COUNTS, label="binomial, n slots")
+        self.binomial = Bars(right, COUNTS.x, role=theme.DATA, label="binomial, n slots")
         self.poisson = Density(right, COUNTS, role=theme.TRUTH, label="Poisson")
         right.legend(loc="upper right")
 
@@ -82,12 +82,12 @@ class FamiliesRain(Explorer[State, Rain]):
         self.drops.update(width * (slot + 0.5), minute + 0.5)
         totals = [str(total) for total in result.wet.sum(axis=1)]
         self.totals.show([(60, row + 0.5) for row in range(MINUTES)], totals)
-        self.binomial.show(result.binomial)
+        self.binomial.update(result.binomial)
         self.poisson.update(result.poisson)
 
     def caption(self, state: State, result: Rain) -> str:
         return (
             f"A minute has {plural(state.slots, 'slot')}, and each gets a drop with chance "
-            f"{state.rate / state.slots:.3g}. The binomial and Poisson probabilities differ by at "
+            f"{state.rate / state.slots:.3g}. The binomial and the Poisson differ by at "
             f"most {result.gap:.2g}."
         )

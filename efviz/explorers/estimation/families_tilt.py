@@ -41,7 +41,7 @@ class FamiliesTilt(Explorer[State, Recipe]):
     default = State()
     panels = (Panel(left=40, stacked_height=200),) * 3
     height = 290
-    presets = {"Fair die": {"theta": 0}, "Favour the ends": {"phi": "extreme", "theta": 0.25}}
+    presets = {"Fair die": {"theta": 0}, "Favour the ends": {"phi": "extreme"}}
 
     def compute(self, state: State) -> Recipe:
         die = DICE[state.phi]
@@ -71,6 +71,6 @@ class FamiliesTilt(Explorer[State, Recipe]):
         total, weight = np.exp(result.log_partition), np.exp(result.scores[5])
         return (
             f"The weights add up to {total:.2f}, so g(θ) = log {total:.2f} = "
-            f"{fixed(result.log_partition)}. A six has the weight {weight:.2f}, and so the "
-            f"probability {weight:.2f} / {total:.2f} = {result.p[5]:.2f}."
+            f"{fixed(result.log_partition)}. A six has the probability "
+            f"{weight:.2f} / {total:.2f} = {result.p[5]:.2f}."
         )

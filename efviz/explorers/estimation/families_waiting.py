@@ -48,11 +48,12 @@ class FamiliesWaiting(Explorer[State, Waits]):
     def build(self, state: State, axes: Sequence[Axes]) -> None:
         left, right = axes
         left.set(title=f"{ROWS} tries: wait for drop k", xlabel="minutes", yticks=[])
-        left.set(xlim=(TIMES.low, TIMES.high), ylim=(ROWS, -1))
+        left.set(xlim=(TIMES.low - 0.15, TIMES.high), ylim=(ROWS, -2.2))
+        left.spines["left"].set_visible(False)
         self.waits = Segments(left, color=theme.DATA.tint(0.7), linewidth=2.5)
         self.drops = Dots(left, role=theme.POSITIVE, size=7, label="earlier drop")
         self.ends = Dots(left, role=theme.TRUTH, size=7, marker="D", label="drop k")
-        left.legend(loc="upper right")
+        left.legend(loc="upper right", ncols=2)
         TIMES.frame(right, f"{REPEATS:,} tries")
         self.totals = Histogram(right, TIMES, label="total waits", bins=40)
         self.gamma = Density(right, TIMES, role=theme.TRUTH, label="gamma, shape k")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -57,22 +57,18 @@ class MleCounts(Explorer[State, Model]):
         left, right = axes
         WINDOW.frame(left, f"{SEEN.m:,.0f} intervals")
         Histogram(left, WINDOW, label="observed").show(SHARES)
-        self.model = Density(left, WINDOW, role=theme.MLE, linewidth=1.5, label="model")
+        self.model = Density(left, WINDOW, role=theme.POSITIVE, linewidth=1.5, label="model")
         left.legend(loc="upper right")
         right.set(title="Log-likelihood per interval", xlabel="the model's mean")
-        right.set(xlim=(MEAN.low - 0.1, MEAN.high + 0.1), ylim=(-2.95, -1.85))
+        right.set(xlim=(MEAN.low - 0.1, MEAN.high + 0.1), ylim=(-2.95, -1.7))
         for (name, family), dashes in zip(FAMILIES.items(), ("solid", "dashed"), strict=True):
             ends = (family.natural_from_mean([mean]) for mean in MEAN.ends())
             thetas = np.linspace(next(ends), next(ends), 80)
-            look: dict[str, Any] = {
-                "color": theme.MUTED,
-                "linestyle": dashes,
-                "label": name.capitalize(),
-            }
-            right.plot(family.mean(thetas), _score(family, thetas), **look)
-        right.axvline(SEEN.mu[0], color=theme.DATA.color, linewidth=1, label="data's mean")
+            means, scores = family.mean(thetas), _score(family, thetas)
+            right.plot(means, scores, color=theme.MUTED, linestyle=dashes, label=name.capitalize())
+        right.axvline(SEEN.mu[0], ymax=0.8, color=theme.MLE.color, label="data's mean")
         right.legend(loc="upper right")
-        self.score = Dots(right, role=theme.MLE, size=10, marker="D")
+        self.score = Dots(right, role=theme.POSITIVE, size=11)
 
     def draw(self, state: State, result: Model) -> None:
         self.model.update(result.p)

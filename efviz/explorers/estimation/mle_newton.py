@@ -115,7 +115,7 @@ class MleNewton(Explorer[State, tuple[NewtonStep, ...]]):
         left.set(title="Misfit (drag the start)", xlim=problem.shown.across, ylim=problem.shown.up)
         levels = summary.misfit(best) + summary.m * np.geomspace(0.01, 10.24, 11)
         draw_landscape(left, problem.domain, summary.misfit, levels)
-        left.plot(*best, "+", color=theme.INK, markersize=14, markeredgewidth=1.5)
+        left.plot(*best, "+", color=theme.INK, markersize=22, markeredgewidth=1.3)
         self.refused = Segments(left, color=theme.FAULT.color, linestyle=theme.FAULT.dashes)
         self.trail = Curve(left, role=theme.MLE, linestyle="solid", marker="o", markersize=5)
         self.start = Dots(left, role=theme.TRUTH, size=11)

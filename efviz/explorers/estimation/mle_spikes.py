@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from efviz.estimation import mle
-from efviz.estimation.experiments import HistogramFit, fit_histogram
+from efviz.estimation.experiments import HistogramFit, beta_bin_chances, fit_histogram
 from efviz.explorers.base import Explorer
 from efviz.explorers.estimation._density import Density, Window
 from efviz.families import Beta
@@ -18,8 +18,8 @@ from efviz.plots import Curve, Dots, Panel, Polygons, theme
 from efviz.plots.text import fixed, plural
 from efviz.widgets.settings import Seed, Slider
 
-TRUTH = Beta().natural(a=3, b=5)
-FRESH = Beta().sample(TRUTH, 4000, np.random.default_rng([1, 1]))
+A, B = 3, 5
+TRUTH = Beta().natural(a=A, b=B)
 WINDOW = Window(0, 1, 6.5)
 BINS = Slider("bins", 1, 1000, log=True, integer=True)
 ALONG = np.array([1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 1000])
@@ -58,7 +58,7 @@ class MleSpikes(Explorer[State, Spikes]):
     def compute(self, state: State) -> Spikes:
         experiment = _experiment(state.m, state.seed)
         fit = fit_histogram(experiment.x, state.bins)
-        return Spikes(experiment, fit, fit.ruled_out(FRESH))
+        return Spikes(experiment, fit, _ruled_out(fit))
 
     def build(self, state: State, axes: Sequence[Axes]) -> None:
         left, middle, right = axes
@@ -100,10 +100,14 @@ class MleSpikes(Explorer[State, Spikes]):
 
     def caption(self, state: State, result: Spikes) -> str:
         return (
-            f"With {plural(state.bins, 'bin')} the fit scores {fixed(result.fit.score)} per point, "
-            f"where the truth scores {fixed(result.experiment.true_score)}. It calls "
+            f"With {plural(state.bins, 'bin')} the log-likelihood is {fixed(result.fit.score)} per "
+            f"point, against {fixed(result.experiment.true_score)} for the truth. The fit calls "
             f"{result.ruled_out:.1%} of new observations impossible. The beta fit rules out none."
         )
+
+
+def _ruled_out(fit: HistogramFit) -> float:
+    return fit.ruled_out(beta_bin_chances(A, B, len(fit.heights)))
 
 
 @lru_cache(maxsize=4)
@@ -115,5 +119,5 @@ def _experiment(m: int, seed: int) -> Experiment:
         mle(Beta(), x).theta,
         float(Beta().log_density(x, TRUTH).mean()),
         [fit.score for fit in fits],
-        [fit.ruled_out(FRESH) for fit in fits],
+        [_ruled_out(fit) for fit in fits],
     )

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from efviz.estimation import Summary, mle
 from efviz.explorers.base import Explorer
 from efviz.explorers.estimation import _lines
-from efviz.explorers.estimation._density import Density, Histogram
+from efviz.explorers.estimation._density import Density, Histogram, Window
 from efviz.explorers.estimation._lines import LINES, Slope
 from efviz.families.base import NoSuchMember
 from efviz.plots import Dots, Panel, theme
@@ -21,6 +21,9 @@ DATA = {
     "poisson": (2, 4, 3, 1, 6, 3, 2, 3),
     "die": (6, 4, 5, 6, 2, 6, 3, 4),
     "exponential": (0.3, 1.2, 0.7, 2.5, 0.3, 4.1, 0.9, 2),
+}
+WINDOWS = {name: LINES[name].window for name in DATA} | {
+    "poisson": Window.whole_numbers(0, 10, 1.02)
 }
 MATCHED = 0.007
 """How near the MLE a θ on the slider counts as having found it."""
@@ -72,13 +75,12 @@ class MleTangent(Explorer[State, Guess]):
     def build(self, state: State, axes: Sequence[Axes]) -> None:
         left, self.middle, self.right = axes
         line, guess = LINES[state.family], self.compute(state)
-        window = line.window
+        window = WINDOWS[state.family]
         window.frame(left, "Data and your guess")
         Histogram(left, window, label="data", bins=16).update(state.data)
         self.density = Density(left, window, role=theme.POSITIVE, label="guess")
-        _lines.mean_marker(left, theme.MLE, "data's mean").update(
-            line.sign * guess.mu, window.top / 50
-        )
+        seen = _lines.mean_marker(left, theme.MLE, "data's mean")
+        seen.update(line.sign * guess.mu, window.top / 50)
         self.mean = _lines.mean_marker(left, theme.POSITIVE, "guess's mean")
         left.legend(loc="upper right")
         line.draw_g(self.middle, "Match the slopes (drag)")
@@ -88,14 +90,14 @@ class MleTangent(Explorer[State, Guess]):
         self.middle.legend(loc="upper right" if line.sign < 0 else "upper left")
         misfit = line.g(line.thetas) - guess.mu * line.thetas
         line.frame(self.right, "Misfit g(θ) − μθ")
-        self.right.set_ylim(misfit.min() - 0.4, min(misfit.max() + 0.4, misfit.min() + 9))
+        self.right.set_ylim(misfit.min() - 0.4, min(misfit.max(), misfit.min() + 9))
         self.right.plot(line.thetas, misfit, color=theme.MLE.color, linewidth=2.2)
         self.on_misfit = Dots(self.right, role=theme.POSITIVE, size=11)
 
     def draw(self, state: State, result: Guess) -> None:
-        line = LINES[state.family]
-        self.density.update(line.window.density(line.family, state.theta))
-        self.mean.update(line.sign * result.slope, line.window.top / 50)
+        line, window = LINES[state.family], WINDOWS[state.family]
+        self.density.update(window.density(line.family, state.theta))
+        self.mean.update(line.sign * result.slope, window.top / 50)
         self.tangent.update(state.theta, result.g, result.slope)
         self.wanted.update(state.theta, result.g, result.mu)
         self.on_g.update(state.theta, result.g)

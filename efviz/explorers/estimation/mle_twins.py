@@ -27,8 +27,8 @@ PATTERNS = {
 }
 POINTS = Numbers("your eight points", 8, low=3, high=8, more=True)
 WINDOW = Window(0, 12.5, 0.5)
-ROWS = 0.025 + 0.036 * np.arange(8)
-"""Each point has a height of its own, so that none hides another."""
+DOT = np.array([0.42, 0.036])
+"""The width and height that a point takes up."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class State:
     family: Annotated[
         str, Choice("fit", {"normal": "normal: φ = (x, x²)", "gamma": "gamma: φ = (log x, x)"})
     ] = "normal"
-    points: Annotated[tuple[float, ...], POINTS] = (3.2, 4.4, 5, 5.3, 5.6, 6, 6.7, 7.8)
+    points: Annotated[tuple[float, ...], POINTS] = (3.2, 4.6, 5.2, 5.4, 5.6, 5.8, 6.4, 7.8)
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class MleTwins(Explorer[State, Twins]):
         for ax, title in zip(axes, ("Your data (drag)", "Its twin"), strict=True):
             WINDOW.frame(ax, title)
         self.points = [
-            Dots(ax, role=role, size=10)
+            Dots(ax, role=role, size=11)
             for ax, role in zip(axes, (theme.TRUTH, theme.DATA), strict=True)
         ]
         self.yours = Density(axes[1], WINDOW, role=theme.TRUTH, linewidth=1, label="fit to yours")
@@ -84,20 +84,18 @@ class MleTwins(Explorer[State, Twins]):
         heights = [WINDOW.density(FAMILIES[state.family], fit.theta) for fit in result.fits]
         self.yours.update(heights[0])
         for side in range(2):
-            self.points[side].update(result.samples[side], ROWS)
+            self.points[side].update(*_piled(result.samples[side]).T)
             self.fits[side].update(heights[side])
 
     def targets(self, state: State, result: Twins) -> Iterator[Target]:
-        for i, (x, y) in enumerate(zip(state.points, ROWS, strict=True)):
+        for i, at in enumerate(_piled(result.samples[0])):
 
             def moved(x: float, _y: float, i: int = i) -> Changes:
                 x = round(min(max(x, POINTS.low), POINTS.high), 1)
                 return {"points": (*state.points[:i], x, *state.points[i + 1 :])}
 
-            region = Region(
-                self.left, (POINTS.low - 0.5, y - 0.018), (POINTS.high + 0.5, y + 0.018)
-            )
-            yield Drag(f"Point {i + 1}", region, moved, at=(x, y), step=(0.1, 0))
+            region = Region(self.left, tuple(at - 0.75 * DOT), tuple(at + 0.75 * DOT), "disc")
+            yield Drag(f"Point {i + 1}", region, moved, at=tuple(at), step=(0.1, 0))
 
     def caption(self, state: State, result: Twins) -> str:
         yours, other = (
@@ -116,3 +114,12 @@ class MleTwins(Explorer[State, Twins]):
                 for name, x in zip(("yours", "twin"), result.samples, strict=True)
             ),
         ]
+
+
+def _piled(x: Array) -> Array:
+    """Centres for a dot plot: each point takes the lowest row in which it hides no other."""
+    rows = np.full(len(x), -1)
+    for i in np.argsort(x):
+        taken = rows[np.abs(x - x[i]) < DOT[0]]
+        rows[i] = min(set(range(len(x))) - set(taken))
+    return np.column_stack([x, (rows + 0.6) * DOT[1]])

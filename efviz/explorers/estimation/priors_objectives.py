@@ -19,7 +19,7 @@ FAMILY = Poisson()
 THETAS = np.linspace(-3, 2.5, 221)[:, np.newaxis]
 TOP = 7
 LOOKS = {
-    "none": (theme.MLE, "D"),
+    "no prior": (theme.MLE, "D"),
     "normal": (replace(theme.POSITIVE, dashes="dashdot"), "s"),
     "conjugate": (theme.MAP, "o"),
 }
@@ -86,8 +86,8 @@ class PriorsObjectives(Explorer[State, list[Problem]]):
 
     def caption(self, state: State, result: list[Problem]) -> str:
         plain, normal, conjugate = (
-            "" if p.best is None else f"θ = {fixed(p.best)}, a rate of {np.exp(p.best):.3g}"
+            "" if p.best is None else f"θ = {fixed(p.best)} (rate {np.exp(p.best):.3g})"
             for p in result
         )
         opening = f"The MLE is {plain}." if plain else "The misfit alone has no lowest point."
-        return f"{opening} The normal prior gives {normal}. The conjugate prior gives {conjugate}."
+        return f"{opening} The normal prior gives {normal}, and the conjugate one {conjugate}."

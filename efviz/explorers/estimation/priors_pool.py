@@ -16,13 +16,14 @@ from efviz.explorers.estimation._lines import LINES
 from efviz.explorers.estimation._planes import Box
 from efviz.families import ExponentialFamily, Normal
 from efviz.numerics.arrays import Array, finite
-from efviz.plots import Curve, Dots, Panel, Region, theme
+from efviz.plots import Curve, Dots, Labels, Panel, Region, Segments, theme
 from efviz.plots.regions import Point
 from efviz.plots.text import fixed, plural
 from efviz.widgets.settings import Choice, Picked, Slider
 from efviz.widgets.targets import Changes, Drag, Target
 
 _LEAST_VARIANCE = 0.2
+_ROLES = (theme.PRIOR, theme.MLE, theme.MAP)
 
 
 @dataclass(frozen=True)
@@ -124,21 +125,22 @@ class PriorsPool(Explorer[State, Pool]):
             left.set(ylabel="mean of x²", ylim=(-0.6, 11.5))
             x = np.linspace(*left.get_xlim())
             left.fill_between(x, -1, x**2, color=theme.FAULT.tint(0.12), linewidth=0)
+            left.text(x[-2], -0.2, "impossible", color=theme.FAULT.ink, size=9.5, ha="right")
         else:
-            left.set(ylim=(-0.6, 1.3), yticks=[])
+            left.set(ylim=(-0.42, 0.95), yticks=[])
             left.spines["left"].set_visible(False)
         self.beam = Curve(left, role=theme.DATA, linewidth=3)
+        self.plumb_lines = Segments(left, colors=[role.tint(0.6) for role in _ROLES], linewidth=1)
+        self.counts = Labels(left, bold=True)
         self.a = Dots(left, role=theme.PRIOR, size=10, label="prior a")
         self.mu = Dots(left, role=theme.MLE, size=9, marker="s", label="data μ")
-        self.pooled = Dots(left, role=theme.MAP, size=14, marker="^", label="pooled")
+        self.pooled = Dots(left, role=theme.MAP, size=14, marker="^", label="pooled ā")
         left.legend(loc="upper center", ncols=3)
         means.window.frame(right, "The distribution with each mean")
         self.densities = [
             Density(right, means.window, role=role, label=name, point=point)
-            for name, role, point in (
-                ("prior's guess", theme.PRIOR, "o"),
-                ("MLE", theme.MLE, "s"),
-                ("MAP", theme.MAP, "^"),
+            for name, role, point in zip(
+                ("prior's guess", "MLE", "MAP"), _ROLES, "os^", strict=True
             )
         ]
         right.legend(loc="upper center", ncols=3)
@@ -149,7 +151,16 @@ class PriorsPool(Explorer[State, Pool]):
         for dot, at, count in ((self.a, state.a, state.m0), (self.mu, state.mu, state.m)):
             dot.update(*at)
             dot.artist.set_markersize(8 + 26 * np.sqrt(count / (state.m + state.m0)))
-        self.pooled.update(*result.mean if means.is_plane else (result.mean, -0.085))
+        self.pooled.update(*result.mean if means.is_plane else (result.mean, -0.07))
+        if not means.is_plane:
+            a, mu = state.a[0], state.mu[0]
+            self.plumb_lines.update([[(x, 0), (x, -1)] for x in (a, mu, result.mean[0])])
+            crowded = abs(a - mu) < np.ptp(means.offered.across) / 3
+            self.counts.show(
+                [(a, 0.24 + 0.15 * crowded), (mu, 0.24)],
+                [f"m₀ = {state.m0:g}", f"m = {state.m}"],
+                [theme.PRIOR.ink, theme.MLE.ink],
+            )
         for density, theta in zip(self.densities, result.thetas, strict=True):
             density.update(means.window.density(means.family, theta))
 

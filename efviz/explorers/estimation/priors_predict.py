@@ -9,7 +9,12 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from efviz.estimation import ConjugatePrior
-from efviz.estimation.posterior import Beliefs, survival_at_peak, survival_on_average
+from efviz.estimation.posterior import (
+    Beliefs,
+    after_survival,
+    survival_at_peak,
+    survival_on_average,
+)
 from efviz.explorers.base import Explorer
 from efviz.explorers.estimation._density import Density, Window
 from efviz.families import Exponential
@@ -18,7 +23,7 @@ from efviz.plots import Band, Curve, Panel, theme
 from efviz.widgets.settings import Slider
 
 BELIEFS = Beliefs(Exponential(), 0, math.inf)
-RATES = Window(0, 4, 2.6, "decay constant θ")
+RATES = Window(0, 3, 3.4, "decay constant θ")
 TIMES = np.linspace(0, 10, 101)
 
 
@@ -34,6 +39,7 @@ class State:
 class Forecast:
     belief: ConjugatePrior
     density: Array
+    given_survival: Array
     at_peak: float
     on_average: float
 
@@ -48,7 +54,9 @@ class PriorsPredict(Explorer[State, Forecast]):
     def compute(self, state: State) -> Forecast:
         belief = ConjugatePrior(m0=state.count, a=[-1])
         chances = (float(rule(belief, state.t)) for rule in (survival_at_peak, survival_on_average))
-        return Forecast(belief, BELIEFS.density(belief, RATES.x), *chances)
+        density = BELIEFS.density(belief, RATES.x)
+        given_survival = BELIEFS.density(after_survival(belief, state.t), RATES.x)
+        return Forecast(belief, density, given_survival, *chances)
 
     def build(self, state: State, axes: Sequence[Axes]) -> None:
         left, right = axes
@@ -56,20 +64,21 @@ class PriorsPredict(Explorer[State, Forecast]):
         left.axvline(1, color=theme.MAP.color, linewidth=2, label="its peak, the MAP")
         self.area = Band(left, role=theme.POSITIVE)
         self.density = Density(left, RATES, role=theme.POSITIVE, label="posterior")
+        self.survivors = Density(left, RATES, role=theme.NEGATIVE, label="if one outlives t")
         left.legend(loc="upper right")
         right.set(title="The chance to outlive t", xlabel="time t", xlim=(0, 10.2), yscale="log")
-        right.set_ylim(2e-5, 1.3)
+        right.set_ylim(2e-5, 1.6)
         right.yaxis.set_major_formatter(lambda value, _: f"{value:.4f}".rstrip("0").rstrip("."))
         right.minorticks_off()
-        right.grid(axis="y")
         self.peak = Curve(right, role=theme.MAP, label="from the peak")
-        self.whole = Curve(right, role=theme.POSITIVE, dashes=(4, 1.6), label="from all of it")
+        self.whole = Curve(right, role=theme.POSITIVE, dashes=(4, 1.6), label="from the posterior")
         self.ends = Curve(right, role=theme.TRUTH, linewidth=1, marker="o", markersize=7, zorder=4)
-        right.legend(loc="lower left")
+        right.legend(loc="upper right")
 
     def draw(self, state: State, result: Forecast) -> None:
         self.area.update(RATES.x, 0, result.density)
         self.density.update(result.density)
+        self.survivors.update(result.given_survival)
         self.peak.update(TIMES, survival_at_peak(result.belief, TIMES))
         self.whole.update(TIMES, survival_on_average(result.belief, TIMES))
         self.ends.update([state.t] * 2, [result.at_peak, result.on_average])

@@ -39,7 +39,7 @@ class Source:
 SOURCES = {
     source.name: source
     for source in (
-        Source("poisson", math.log(4), 1.5, (-math.inf, 10), Window(-1, 2.2, 6.5, "θ"), (-0.5, 13)),
+        Source("poisson", math.log(4), 1.5, (-math.inf, 5), Window(-1, 2.2, 6.5, "θ"), (-0.5, 13)),
         Source(
             "coin", math.log(4), 0.5, (-math.inf, math.inf), Window(-3, 4, 1.7, "θ"), (-0.1, 1.5)
         ),
@@ -70,10 +70,10 @@ class Stream:
 class PriorsStream(Explorer[State, Stream]):
     title = "A belief that is updated one observation at a time"
     default = State()
-    panels = (Panel(1.4), Panel())
+    panels = (Panel(1.4, left=62), Panel(left=62))
     height = 290
     seconds_per_step = 0.35
-    presets = {"Stubborn": {"m0": 50, "step": LENGTH}, "All forty": {"step": LENGTH}}
+    presets = {"All forty": {"step": LENGTH}, "Stubborn": {"m0": 50, "step": LENGTH}}
 
     def last_step(self, state: State) -> int:
         return LENGTH
@@ -102,7 +102,7 @@ class PriorsStream(Explorer[State, Stream]):
         self.now = Dots(left, role=theme.MAP, size=10)
         left.legend(loc="upper left", ncols=2)
         source.window.frame(right, "The belief about θ")
-        right.axvline(source.truth, color=theme.INK, linewidth=1)
+        right.axvline(source.truth, color=theme.INK, linewidth=1, label="truth")
         self.prior = Density(right, source.window, role=theme.PRIOR, label="prior")
         self.posterior = Density(right, source.window, role=theme.MAP, label="posterior")
         right.legend(loc="upper right" if state.family == "exponential" else "upper left")

@@ -62,26 +62,35 @@ class PriorsUrn(Explorer[State, Urn]):
         distinct = np.searchsorted(np.sort(first), np.arange(state.step + 1)).astype(float)
         return Urn(draws, values, counts, distinct, expected_values(state.m0, faces, DRAWS))
 
+    def scene(self, state: State) -> int:
+        return state.faces
+
     def build(self, state: State, axes: Sequence[Axes]) -> None:
         left, right = axes
         left.set(title="Where the next draw comes from", xlabel="a copy of this value")
-        left.set(xlim=(-0.03, 1.24), ylim=(0, 0.72), ylabel="chance")
-        left.set_xticks([0, 0.5, 1, _FRESH_AT], ["0", "0.5", "1", "fresh"])
+        left.set(xlim=(-0.03, 1.24), ylim=(0, 0.8), ylabel="chance")
+        if state.faces:
+            named = np.linspace(0, state.faces, 7)[1:]
+            places = (named - 0.5) / state.faces
+        else:
+            named = places = np.linspace(0, 1, 3)
+        left.set_xticks([*places, _FRESH_AT], [*(f"{name:g}" for name in named), "fresh"])
         self.stems = Segments(left, color=theme.DATA.color, linewidth=3)
         self.heads = Dots(left, role=theme.DATA, size=8)
-        self.newest = Dots(left, role=theme.MAP, size=11, label="latest draw", clip_on=False)
+        self.newest = Dots(left, role=theme.MAP, size=11, label="latest draw")
         self.fresh = Bars(left, [_FRESH_AT], role=theme.PRIOR, width=0.11, numbers=9)
         left.legend(loc="upper left")
-        right.set(title="Different values so far", xlabel="draws m", xlim=(0, DRAWS), ylim=(0, 76))
+        right.set(title="Different values so far", xlabel="draws m", xlim=(0, DRAWS))
+        right.set_ylim(0, 1.4 * state.faces or 76)
         self.expected = Curve(right, role=theme.PRIOR, linewidth=2.5, label="on average")
         self.distinct = Curve(right, role=theme.MAP, label="this urn")
         right.legend(loc="upper left")
 
     def draw(self, state: State, result: Urn) -> None:
         chances = result.counts / (state.step + state.m0)
-        tops = np.column_stack([result.values, chances.clip(max=0.72)])
+        tops = np.column_stack([result.values, chances])
         self.stems.update(np.stack([tops * (1, 0), tops], axis=1))
-        self.heads.update(result.values, chances)
+        self.heads.update(*tops.T)
         latest = np.isin(result.values, [draw.value for draw in result.draws[-1:]])
         self.newest.update(*tops[latest].T)
         self.fresh.update([state.m0 / (state.step + state.m0)])
