@@ -8,18 +8,20 @@ from numpy.testing import assert_allclose
 from scipy import integrate, stats
 
 from efviz import exercise
-from efviz.estimation import ConjugatePrior
+from efviz.estimation import ConjugatePrior, map_estimate
 from efviz.estimation.urn import expected_values, urn_draws
 from efviz.explorers.estimation._lines import LINES
 from efviz.explorers.estimation.priors_objectives import THETAS
 from efviz.explorers.estimation.priors_predict import RATES
 from efviz.explorers.estimation.priors_stream import SOURCES
-from efviz.families import Normal
+from efviz.families import Normal, Poisson
 from tests.explorers.views import result_of
 
 
 def test_the_beam_balances_at_five_and_two_narrow_bells_pool_to_a_wide_one():
     assert result_of("priors-pool").mean == pytest.approx([5])
+    fit = map_estimate(Poisson(), [7] * 6, ConjugatePrior(m0=4, a=[2]))
+    assert_allclose(result_of("priors-pool").thetas[2], fit.theta)
     thetas = result_of("priors-pool", "Two bells").thetas
     guess, seen, pooled = (Normal().parameters(theta)["variance"] for theta in thetas)
     assert pooled > 4 * max(guess, seen)

@@ -71,8 +71,7 @@ EXERCISES: dict[str, Exercise] = {
         mistakes={
             1 / 2: "That is the MLE. Add the imaginary atoms.",
             5: "That is the pooled lifetime. The decay constant is one over it.",
-            (3 / 7 + 2 / 2)
-            / 5: "You averaged the rates. Average the times, and invert afterwards.",
+            (3 / 7 + 2 / 2) / 5: "You averaged the rates. Average the times, then invert.",
             1 / 4.5: "The prior counts for 3 atoms and the data for 2, so weigh them that way.",
             3 / 11: "The prior is three atoms that live 7 seconds each, not one.",
         },

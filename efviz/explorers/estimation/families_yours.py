@@ -85,13 +85,13 @@ class FamiliesYours(Explorer[State, Member]):
         assert self.frame
         window, rails = self.frame.window, self.frame.rails
         window.frame(left, "Distribution and samples")
-        self.samples, self.density = (
-            Histogram(left, window),
-            Density(left, window, role=theme.TRUTH),
-        )
+        self.samples = Histogram(left, window)
+        self.density = Density(left, window, role=theme.TRUTH)
         middle.set(title="g along θ₁", xlabel="θ₁", xlim=(rails[0].low, rails[0].high))
         middle.set_ylim(g - 3, g + 5)
         self.g, self.here = Curve(middle, role=theme.TRUTH), Dots(middle, role=theme.TRUTH, size=9)
+        # The curve of g costs many integrals, and depends only on the entries after θ₁.
+        self.drawn_at: tuple[float, ...] | None = None
         right.set_title("Natural θ (drag)")
         self.rails = Rails(right, rails, role=theme.TRUTH)
 
@@ -99,9 +99,11 @@ class FamiliesYours(Explorer[State, Member]):
         assert self.frame
         self.samples.update(result.samples)
         self.density.update(self.frame.window.density(self.family, result.theta))
-        along = np.linspace(self.frame.rails[0].low, self.frame.rails[0].high, 25)
-        g = np.array([self.family.log_partition_or_infinity([t, *result.theta[1:]]) for t in along])
-        self.g.update(along[np.isfinite(g)], g[np.isfinite(g)])
+        if self.drawn_at != (others := tuple(result.theta[1:])):
+            along = np.linspace(self.frame.rails[0].low, self.frame.rails[0].high, 21)
+            g = np.array([self.family.log_partition_or_infinity([t, *others]) for t in along])
+            self.g.update(along[np.isfinite(g)], g[np.isfinite(g)])
+            self.drawn_at = others
         self.here.update(result.theta[0], result.log_partition)
         self.rails.update(result.theta)
 

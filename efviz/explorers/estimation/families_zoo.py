@@ -23,7 +23,7 @@ from efviz.widgets.targets import Changes, Target
 
 REDUNDANT = ("bernoulli", "multinomial")
 RAREST = 0.005
-_HALVINGS = 7
+_HALVINGS = 6
 
 
 def only(*names: str) -> Callable[[Any], bool]:

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import Annotated, Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
 from efviz.errors import EfvizError
-from efviz.estimation import ConjugatePrior, Summary, map_estimate, mle
+from efviz.estimation import ConjugatePrior, Summary
 from efviz.explorers.base import Explorer
 from efviz.explorers.estimation._density import Density, Window
 from efviz.explorers.estimation._lines import LINES
@@ -81,7 +81,7 @@ class State:
 @dataclass(frozen=True)
 class Pool:
     mean: Array
-    thetas: tuple[Array, Array, Array]
+    thetas: list[Array]
     """Those of the prior's guess, the MLE and the MAP."""
 
 
@@ -104,11 +104,9 @@ class PriorsPool(Explorer[State, Pool]):
     def compute(self, state: State) -> Pool:
         family = MEANS[state.family].family
         a, mu = state.a[: family.dimension], state.mu[: family.dimension]
-        prior, data = ConjugatePrior(m0=state.m0, a=a), Summary.from_mean(family, state.m, mu)
-        fits = mle(family, data).theta, map_estimate(family, data, prior).theta
-        return Pool(
-            prior.pooled_mean(family, data.total, data.m), (family.natural_from_mean(a), *fits)
-        )
+        data = Summary(family, state.m, np.multiply(state.m, mu))
+        pooled = ConjugatePrior(m0=state.m0, a=a).posterior(data).mean(family)
+        return Pool(pooled, [_theta_at(family, mean) for mean in (a, mu, tuple(pooled))])
 
     def scene(self, state: State) -> str:
         return state.family
@@ -189,3 +187,8 @@ class PriorsPool(Explorer[State, Pool]):
             f"{state.m} real at {fixed(state.mu[0])} balance at {fixed(result.mean[0])}, which is "
             f"{state.m / total:.0%} of the way to the data."
         )
+
+
+@lru_cache(maxsize=8)
+def _theta_at(family: ExponentialFamily, mean: tuple[float, ...]) -> Array:
+    return family.natural_from_mean(mean)
