@@ -20,10 +20,6 @@ class PairwiseModel:
     log_constant: float
 
 
-def is_pairwise(network: MarkovNetwork) -> bool:
-    return all(len(factor.scope) <= 2 for factor in network.factors)
-
-
 def pairwise_model(network: MarkovNetwork, evidence: Evidence | None = None) -> PairwiseModel:
     """Multiply together the factors that share a scope, and fold the evidence in."""
     log_node = [np.zeros(size) for size in network.sizes]

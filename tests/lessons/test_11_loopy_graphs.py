@@ -66,9 +66,10 @@ def test_the_trees_average_to_the_model_and_bound_g(preset):
 def test_the_shares_and_the_gaps_of_the_trees():
     assert len(result_of("loopy-trees").trees) == 16
     assert result_of("loopy-trees").rho == pytest.approx(0.5)
+    cut = result_of("loopy-trees", edges=_four_spins.GRAPH.edges[1:])
+    assert cut.rho == pytest.approx([5 / 8] * 4 + [1 / 2])
     strong = result_of("loopy-trees", "Strong field")
-    assert strong.rho == pytest.approx([5 / 8] * 4 + [1 / 2])
-    assert strong.best < strong.even - 0.02
+    assert strong.best < strong.even - 0.2
     assert result_of("loopy-trees", "A bridge").rho == pytest.approx([1, 2 / 3, 2 / 3, 2 / 3])
     frustrated, tree = (result_of("loopy-trees", p) for p in ("Frustrated", "Already a tree"))
     assert (frustrated.exact, frustrated.best) == pytest.approx((3.963, 6.748), abs=5e-4)
@@ -125,6 +126,8 @@ def test_the_image_is_cleaned_early_and_can_be_smoothed_too_much():
     assert smooth.percent_wrong[-1] > wrong[-1]
     theta = result_of("loopy-denoise", "Blizzard").wrong[-1].reshape(64, 64)[:, :42]
     assert theta.mean() < 0.12
+    first, second, third = result_of("loopy-denoise", "Blizzard").wrong[-3:]
+    assert np.count_nonzero((first != second) & (second != third)) > 50
     edges = loopy_denoise.EDGES
     assert IhlerBound(edges, [loopy_denoise.State.coupling] * len(edges)).contraction > 1
 

@@ -59,7 +59,7 @@ class EditableGraph:
     def __init__(self, ax: Axes, title: str) -> None:
         self.plot = pentagon(ax, title)
         for line in self.plot.lines(PAIRS):
-            ax.plot(*line.T, color=theme.DATA.tint(0.6), linestyle=":", linewidth=1)
+            ax.plot(*line.T, color=theme.DATA.tint(0.6), linestyle=":", linewidth=1, zorder=1)
         self._halo = Segments(ax, color=theme.MESSAGE.tint(0.3), linewidth=13, zorder=1)
 
     def update(self, edges: Sequence[Edge], *, lit: Sequence[Edge] = ()) -> None:

@@ -76,10 +76,10 @@ class JunctionGrid(Explorer[State, Widest]):
         right.set(xlim=(1, SIDES[-1] + 4), xticks=range(5, SIDES[-1], 5))
         power_axis(right, "cells", range(0, 25, 5), top=27)
         mark_levels(right, CELLS_IN_MEMORY)
-        self.joint = Curve(right, role=theme.FAULT, label="whole joint table")
+        self.joint = Curve(right, role=theme.FAULT, label="joint table")
         self.best = Curve(right, role=theme.MESSAGE, label="best order")
         self.here = Dots(right, role=theme.MESSAGE, size=9, marker="D")
-        right.legend(loc="upper right", borderpad=0)
+        right.legend(loc="lower right", borderpad=0)
 
     def draw(self, state: State, result: Widest) -> None:
         n, digits = state.side, math.log10(state.states)

@@ -17,7 +17,7 @@ from efviz.plots import Curve, Panel, Picture, Segments, theme
 from efviz.plots.text import fixed
 from efviz.widgets.settings import Choice, Seed
 
-LENGTHS = {sweeps: f"{sweeps:,}" for sweeps in (200, 1000, 5000)}
+LENGTHS = {sweeps: f"{sweeps:,}" for sweeps in (200, 1000, 3000)}
 PICTURED = 200
 
 
@@ -43,7 +43,7 @@ class Gibbs(Explorer[State, Chains]):
     height = 300
     presets = {
         "Sticky": {"coupling": 1},
-        "Patience": {"coupling": 1, "sweeps": 5000},
+        "Patience": {"coupling": 1, "sweeps": 3000},
         "Contrary": {"coupling": -1},
     }
 

@@ -79,7 +79,7 @@ class Trees(Explorer[State, Split]):
         "Frustrated": {"coupling": -1},
         "A bridge": {"edges": ((0, 3), (1, 2), (1, 3), (2, 3))},
         "Already a tree": {"edges": ((0, 3), (1, 3), (2, 3))},
-        "Strong field": {"field": 1, "edges": GRAPH.edges[1:]},
+        "Strong field": {"field": 1, "coupling": -0.5},
     }
 
     def compute(self, state: State) -> Split:
@@ -89,7 +89,7 @@ class Trees(Explorer[State, Split]):
         left, middle, right = axes
         self.graph = _four_spins.graph_plot(left, "Shares ρ: click an edge")
         for line in self.graph.lines(GRAPH.edges):
-            left.plot(*line.T, color=theme.DATA.tint(0.6), linestyle=":", linewidth=1)
+            left.plot(*line.T, color=theme.DATA.tint(0.6), linestyle=":", linewidth=1, zorder=1)
         self.discs = Dots(left, role=theme.DATA, color=theme.PAPER, size=19)
         self.shares = Labels(left, size=9, bold=True)
         x, y = COLUMNS * SLOT / 2
