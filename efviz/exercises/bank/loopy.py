@@ -8,7 +8,7 @@ import numpy as np
 
 from efviz.exercises.kinds import Calculation, Challenge, Exercise, Prediction
 from efviz.exercises.task import Objection, Task, call
-from efviz.explorers.graphical.loopy_four import FourSpins, State
+from efviz.explorers.graphical.loopy_four import LONG_RUN, FourSpins, State
 from efviz.inference.ihler import IhlerBound, strength
 from efviz.numerics.arrays import Array
 
@@ -19,10 +19,10 @@ _DAMPING_STEP = 0.05
 
 
 def _damping_objection(state: State) -> str | None:
-    if (state.coupling, state.schedule, state.field) != (-1.5, "parallel", State.field):
-        return "Press Reset, set J to −1.5, and then change only the damping."
+    if (state.coupling, state.schedule, state.field) != (-1.2, "parallel", State.field):
+        return "Press Reset, set J to −1.2, and then change only the damping."
     if not FourSpins().compute(state).settled:
-        return f"With damping {state.damping:g} the beliefs still swing."
+        return f"With damping {state.damping:g} the beliefs have not settled."
     if FourSpins().compute(replace(state, damping=state.damping - _DAMPING_STEP)).settled:
         return f"They settle with damping {state.damping:g}, but less would do."
     return None
@@ -88,11 +88,11 @@ EXERCISES: dict[str, Exercise] = {
         "below 1, so the messages settle, however large the grid is.",
     ),
     "loopy-least-damping": Challenge(
-        prompt="In the first explorer set J to −1.5, with all messages sent at once. Find the "
-        "least damping on the slider that makes the beliefs settle within its 200 sweeps.",
+        prompt="In the first explorer set J to −1.2, with all messages sent at once. Find the "
+        f"least damping on the slider that makes the beliefs settle within its {LONG_RUN} sweeps.",
         explorer="loopy-four",
         objection=_damping_objection,
-        solution={"coupling": -1.5, "damping": 0.45},
+        solution={"coupling": -1.2, "damping": 0.35},
         explanation="Stronger couplings overshoot more, and need more damping. More than enough "
         "only costs time: it does not move the point where the messages settle.",
     ),

@@ -106,9 +106,9 @@ class ChainLearning(Explorer[State, Fit]):
 
     def caption(self, state: State, result: Fit) -> str:
         now = result.steps[state.step]
-        gap = np.abs(now.expected - result.mu).max() / (DAYS - 1)
+        gap = np.ceil(1000 * np.abs(now.expected - result.mu).max() / (DAYS - 1)) / 1000
         words = (
-            f"After {plural(state.step, 'step')}, the model's shares are within {fixed(np.ceil(1000 * gap) / 1000, 3)} "
+            f"After {plural(state.step, 'step')}, the model's shares are within {fixed(gap, 3)} "
             "of the data's."
         )
         if unseen := _unseen(result):

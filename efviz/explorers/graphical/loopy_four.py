@@ -22,7 +22,7 @@ from efviz.widgets.settings import Choice, Slider, Step
 from efviz.widgets.targets import Changes, Drag, Target
 
 SHOWN = 30
-LONG_RUN = 200
+LONG_RUN = 100
 SETTLED = 1e-3
 COUPLINGS = tuple(COUPLING.stops())
 SCHEDULES = {"parallel": "all at once", "sequential": "one spin at a time"}
