@@ -11,9 +11,17 @@ from matplotlib.axes import Axes
 from efviz.duality.concentration import Deviations, Source, concentration_bound
 from efviz.duality.risk import COIN
 from efviz.explorers.base import Explorer
-from efviz.explorers.duality._rates import BOUND, DELTA, TIGHTER_BOUND, log_axes, rounded
+from efviz.explorers.duality._rates import (
+    BOUND,
+    DELTA,
+    TIGHTER_BOUND,
+    keyed_panel,
+    log_axes,
+    rounded,
+    title_and_key,
+)
 from efviz.numerics.arrays import Array
-from efviz.plots import Curve, Panel, theme
+from efviz.plots import Curve, theme
 from efviz.plots.text import fixed
 from efviz.widgets.settings import Choice, Seed
 
@@ -66,7 +74,7 @@ class Radii:
 class Bound(Explorer[State, Radii]):
     title = "The concentration bound beside a simulation"
     default = State()
-    panels = (Panel(1.3, left=66, stacked_height=310), Panel(left=66, stacked_height=250))
+    panels = (keyed_panel(1.3, left=66, stacked_height=310), keyed_panel(stacked_height=260))
     presets = {
         "Rare event": {"source": "rare"},
         "Many faces": {"source": "faces"},
@@ -85,18 +93,19 @@ class Bound(Explorer[State, Radii]):
         for ax in axes:
             log_axes(ax)
             ax.set_ylim(case.limits)
-        left.set(title="As the sample grows", xlabel="sample size m", xlim=(5, 8000))
+        left.set(xlabel="sample size m", xlim=(5, 8000))
         left.set_ylabel("Δ is rarely above")
-        right.set(title="As you accept more failures", xlabel=DELTA.label)
+        right.set(xlabel=DELTA.label)
         right.set(xlim=(0.0045, 0.56), xticks=(0.005, 0.05, 0.5))
-        hilbert = "Hilbert bound" if case.source.norm == "l2" else None
+        hilbert = "Hilbert" if case.source.norm == "l2" else None
         styles = {"bound": BOUND, hilbert: TIGHTER_BOUND, "simulated": theme.TRUTH}
         self.curves = [
             [Curve(ax, role=role, label=name) for name, role in styles.items()] for ax in axes
         ]
         span = {"linewidth": 1, "marker": "o", "markeredgecolor": theme.PAPER, "markersize": 7}
         self.spans = [Curve(ax, role=theme.TRUTH, **span) for ax in axes]
-        left.legend(loc="upper right", handlelength=2.2)
+        title_and_key(left, "As the sample grows")
+        title_and_key(right, "As you accept more failures")
 
     def draw(self, state: State, result: Radii) -> None:
         floor, here = CASES[state.source].limits[0] / 10, SIZES.index(state.m)

@@ -117,7 +117,7 @@ class _Compass:
         self._gap = Curve(
             ax, role=role, linestyle="solid", linewidth=4, label=mean, zorder=4, **end
         )
-        ax.legend(loc="lower center", ncols=2, handlelength=1)
+        ax.legend(loc="lower center", ncols=2, handlelength=1.6, handletextpad=0.6)
 
     def update(self, tips: Array, truth: Array) -> None:
         # One line that returns to the centre between spokes is far cheaper than many lines.
