@@ -24,6 +24,13 @@ class Exponential(ExponentialFamily):
         require(x >= 0, x, "A waiting time cannot be negative")
         return -x[..., np.newaxis]
 
+    def total_statistics(self, x: Array, weights: Array) -> Array:
+        total = weights @ x
+        # Only data that need a refusal pay for the checks of each entry.
+        if np.isfinite(total) and x.min(initial=0) >= 0:
+            return np.array([-total])
+        return super().total_statistics(x, weights)
+
     def log_partition(self, theta: ArrayLike) -> Array:
         return -np.log(self._checked(theta)[..., 0])
 

@@ -205,6 +205,8 @@ def test_fitting_leaves_the_data_alone():
     [
         (lambda: mle(Poisson(), [0, 0]), "mean count is 0.*prior would help"),
         (lambda: mle(Exponential(), [0, 0]), "−x is 0.*prior would help"),
+        (lambda: mle(Exponential(), [3, -1]), "cannot be negative, got -1"),
+        (lambda: mle(Exponential(), [3, np.inf]), "finite, got inf"),
         (lambda: mle(Gamma(), [0.1] * 70_000), "All observations equal 0.1"),
         (lambda: mle(Beta(), 0.3), "All observations equal 0.3,"),
         (lambda: mle(Wishart(2), [[[0.7, 0.1], [0.1, 0.3]]] * 3), "All observations equal"),

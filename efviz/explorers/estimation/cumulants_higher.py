@@ -59,7 +59,7 @@ class CumulantsHigher(Explorer[State, Orders]):
         moments = np.column_stack([_moments(state.family, theta) for theta in SAMPLED_AT])
         line.frame(left, f"The {ORDINALS[state.order]} derivative of g (drag)")
         low, high = min(curve.min(), 0), max(curve.max(), min(moments[row].max(), 40))
-        left.set_ylim(low - 0.06 * (high - low), high + 0.5 * (high - low))
+        left.set_ylim(low - 0.06 * (high - low), high + 0.65 * (high - low))
         left.axhline(0, color=theme.FAINT, linewidth=1)
         left.plot(line.thetas, curve, color=theme.INK, linewidth=2.2, label="derivative")
         cumulants = Dots(left, role=theme.POSITIVE, label="cumulant of samples")

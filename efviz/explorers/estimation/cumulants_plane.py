@@ -72,8 +72,8 @@ PLANES = {
 
 @dataclass(frozen=True)
 class State:
-    theta1: Annotated[float, Slider("first parameter θ₁", -3, 3, step=0.05)] = 1
-    theta2: Annotated[float, Slider("second parameter θ₂", -3, 3, step=0.05)] = -0.45
+    theta1: Annotated[float, Slider("parameter θ₁", -3, 3, step=0.05)] = 1
+    theta2: Annotated[float, Slider("parameter θ₂", -3, 3, step=0.05)] = -0.45
     family: Annotated[str, Choice("family", {k: k.capitalize() for k in PLANES})] = "normal"
     seed: Annotated[int, Seed("Sample afresh")] = 0
 
@@ -117,7 +117,9 @@ class CumulantsPlane(Explorer[State, Local]):
         self.arrow = Curve(left, role=theme.POSITIVE, linewidth=2.5)
         self.theta = Dots(left, role=theme.TRUTH, size=11)
         right.set(
-            title=f"φ(x) for the first {DOTS} samples", xlim=plane.cloud.across, ylim=plane.cloud.up
+            title=f"φ(x) for {DOTS} of {SAMPLES:,} samples",
+            xlim=plane.cloud.across,
+            ylim=plane.cloud.up,
         )
         right.set(xlabel=f"φ₁ = {plane.statistics[0]}", ylabel=f"φ₂ = {plane.statistics[1]}")
         size = 12 if state.family == "bernoulli" else 5
@@ -158,5 +160,5 @@ class CumulantsPlane(Explorer[State, Local]):
         return [
             ["", "E φ₁", "E φ₂", "Var φ₁", "Cov", "Var φ₂"],
             ["from g", *map(fixed, from_g)],
-            [f"{SAMPLES:,} samples", *map(fixed, sampled)],
+            ["sampled", *map(fixed, sampled)],
         ]

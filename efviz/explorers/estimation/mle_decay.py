@@ -24,7 +24,7 @@ RATES = Window(0, 4, 2.6, "estimated rate")
 @dataclass(frozen=True)
 class State:
     m: Annotated[int, Slider("atoms m", 2, 1000, log=True, integer=True)] = 10
-    rate: Annotated[float, Slider("true decay constant θ", 0.5, 2, step=0.05)] = 1
+    rate: Annotated[float, Slider("true rate θ", 0.5, 2, step=0.05)] = 1
     seed: Annotated[int, Seed("New atoms")] = 8
 
 

@@ -54,7 +54,7 @@ class Twins:
 class MleTwins(Explorer[State, Twins]):
     title = "Two data sets with the same statistics"
     default = State()
-    panels = (Panel(stacked_height=330), Panel(stacked_height=330))
+    panels = (Panel(stacked_height=280),) * 2
     height = 300
     presets = {
         "An outlier": {"pattern": "outlier"},
