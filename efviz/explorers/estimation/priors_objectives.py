@@ -30,7 +30,7 @@ class State:
     mu: Annotated[float, Slider("average count μ", 0, 8, step=0.5)] = 5
     m: Annotated[int, Slider("observations m", 2, 200, step=2, integer=True)] = 2
     sigma: Annotated[float, Slider("normal width σ", 0.1, 10, log=True)] = 0.5
-    m0: Annotated[float, Slider("conjugate strength m₀", 0.1, 100, log=True)] = 6
+    m0: Annotated[float, Slider("conjugate m₀", 0.1, 100, log=True)] = 6
     a: Annotated[float, Slider("conjugate mean a", 0.5, 8, step=0.5, more=True)] = 1
 
 

@@ -71,7 +71,7 @@ def _point(value: Any) -> Point:
 
 @dataclass(frozen=True)
 class State:
-    m0: Annotated[float, Slider("imaginary observations m₀", 0, 100, step=0.1, log=True)] = 4
+    m0: Annotated[float, Slider("prior strength m₀", 0, 100, step=0.1, log=True)] = 4
     m: Annotated[int, Slider("real observations m", 1, 100, log=True, integer=True)] = 6
     family: Annotated[str, Choice("family", {k: k.capitalize() for k in MEANS})] = "poisson"
     a: Annotated[Point, Picked("prior mean a", _point, [(-99, 0), (99, 99)])] = MEANS["poisson"].a

@@ -29,9 +29,7 @@ TIMES = np.linspace(0, 10, 101)
 
 @dataclass(frozen=True)
 class State:
-    count: Annotated[
-        int, Slider("atoms, real and imaginary, M", 1, 300, log=True, integer=True)
-    ] = 2
+    count: Annotated[int, Slider("atoms in all M", 1, 300, log=True, integer=True)] = 2
     t: Annotated[float, Slider("time to outlive t", 0.5, 10, step=0.5)] = 5
 
 
