@@ -6,11 +6,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, tee
 
 from efviz.io.source import FileError
 from efviz.io.table_numbers import SAY_THE_MARK, Mark, is_number
-from efviz.io.table_rows import Rows, gathered, quoted
+from efviz.io.table_rows import Rows, check_size, gathered, quoted
 
 _OTHER_FORMATS = re.compile(
     r"""\s*({\\rtf|<(\?xml|!doctype|html|table)|@relation|(\[\s*)?{\s*")""", re.IGNORECASE
@@ -47,18 +47,19 @@ def rows_of_text(text: str, decimal: Mark | None) -> Rows:
             text = "\n".join(_GAP.sub("\t", line.strip()) for line in text.split("\n"))
     if separator == " ":
         text = text.replace("\t", " ")
-    # With an empty line at the end, a quote that is left open always spans two lines.
-    return gathered(_split(io.StringIO(f"{text}\n\n").readlines(), separator), separator)
+    return gathered(_split(text, separator), separator)
 
 
-def _split(lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]]:
+def _split(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     """Text may follow a closing quote, unless the quote ran over lines and may have taken rows."""
     rows_of = partial(csv.reader, delimiter=separator or "\0", skipinitialspace=True)
-    reader, line = rows_of(lines), 1
+    # With an empty line at the end, a quote that is left open always spans two lines.
+    ahead, behind = tee(chain(io.StringIO(text), ["\n"]))
+    reader, line = rows_of(ahead), 1
     try:
         for row in reader:
-            if reader.line_num > line:
-                next(rows_of(lines[line - 1 : reader.line_num], strict=True))
+            if len(taken := [*islice(behind, reader.line_num + 1 - line)]) > 1:
+                next(rows_of(taken, strict=True))
             yield line, row
             line = reader.line_num + 1
     except (csv.Error, ValueError) as error:
@@ -75,6 +76,8 @@ def _is_aligned(lines: Iterable[str]) -> bool:
 
 
 def _separator(sample: dict[int, str], decimal: Mark | None) -> str:
+    # One row may be read as a column, but a longer one would only be slow to judge.
+    check_size(max((max(map(line.count, _SEPARATORS)) for line in sample.values()), default=0), 1)
     scores = {separator: _score(sample.values(), separator) for separator in _SEPARATORS}
     best = max(scores, key=scores.__getitem__)
     if not scores[best] or (best == "," and _commas_are_in_numbers(sample, decimal)):

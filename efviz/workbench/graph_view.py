@@ -119,10 +119,9 @@ class GraphPath(Finding[State, PathPoint]):
     def table(self, state: State, result: PathPoint) -> list[list[str]]:
         partial = partial_correlations(result.refit.precision)
         strongest = sorted(result.lasso.edges, key=lambda edge: -abs(partial[edge]))[:6]
-        pairs = [
-            f"{self.names[i][:30]} – {self.names[j][:30]}: {fixed(partial[i, j])}"
-            for i, j in strongest
-        ]
+        # Isolated, a name that reads from right to left does not take the number with it.
+        names = [f"\u2068{name[:30]}\u2069" for name in self.names]
+        pairs = [f"{names[i]} – {names[j]}: {fixed(partial[i, j])}" for i, j in strongest]
         pairs += [""] * (6 - len(pairs))
         rows = [["Strongest edges"], pairs[::3], pairs[1::3], pairs[2::3]]
         return rows + key_to(self.names) * (len(self.names) <= _MOST_NAMED)

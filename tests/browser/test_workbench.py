@@ -11,7 +11,14 @@ from efviz.datasets import EXAM_BUTTERFLY, EXAM_SUBJECTS
 from efviz.inference import infer
 from efviz.io import read_network
 from efviz.workbench.examples import exam_marks
-from tests.browser.driving import new_page, open_dashboard, picture_changes
+from tests.browser.driving import (
+    LAB_FLAGS,
+    new_page,
+    open_dashboard,
+    open_in_lab,
+    picture_changes,
+    serving,
+)
 from tests.workbench import files
 
 
@@ -109,3 +116,14 @@ def test_large_files_can_be_stopped_or_refused_and_the_page_lives_on(workbench):
     expect(tool.locator(".efviz-summary")).to_contain_text("300,000 rows")
     press(tool, "Claims")
     expect(caption).to_contain_text("Overdispersed")
+
+
+def test_a_table_can_be_typed_in_jupyterlab(page):
+    with serving("lab", *LAB_FLAGS) as server:
+        open_in_lab(page, server.url, "workbench.ipynb")
+        tool = page.locator(".efviz-tool-fit")
+        press(tool, "Paste")
+        # JupyterLab has its own uses for Enter, and for "dd", which deletes the cell.
+        tool.get_by_label("Paste a table here").press_sequentially("odd\n1\n3\n7")
+        press(tool, "Use this text")
+        expect(tool.locator(".efviz-summary")).to_contain_text("3 rows, 1 column")
