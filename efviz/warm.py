@@ -25,6 +25,7 @@ _LOADED_LATE = (
     "efviz.workbench.catalogue",
     "ipykernel.debugger",
     "matplotlib_inline.backend_inline",
+    "scipy.optimize",
 )
 
 
