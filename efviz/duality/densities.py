@@ -1,6 +1,8 @@
 """Many densities share a few moments. A regulariser picks one of them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,7 +11,7 @@ from efviz.duality.conjugates import checked_grid, lower_hull
 from efviz.duality.feasibility import Domain
 from efviz.duality.maximum_entropy import entropy, maxent
 from efviz.duality.objectives import Conjugate, Objective
-from efviz.duality.problem import Problem
+from efviz.duality.problem import Problem, Solution
 from efviz.errors import EfvizError, unknown
 from efviz.numerics.arrays import Array, Mask, finite
 
@@ -46,26 +48,41 @@ def regularised_density(x: ArrayLike, moments: ArrayLike, *, regulariser: str) -
     Best is the least ∫p² for "squared_norm", the least ∫p′² for "smoothness", and the most
     entropy for "entropy". Moments that no density on the grid has raise `Infeasible`.
     """
+    return regularised_densities(x, moments, [regulariser])[0]
+
+
+def regularised_densities(
+    x: ArrayLike, moments: ArrayLike, regularisers: Sequence[str]
+) -> list[Density]:
+    """The best density under each regulariser. Work that they share is done once."""
     x, moments = checked_grid(x), np.atleast_1d(finite(moments, "The moments"))
     if len(x) < 2 or np.ptp(np.diff(x)) > 1e-6 * (x[1] - x[0]):
         raise EfvizError("The grid must have two or more evenly spaced points.")
     if moments.ndim != 1 or not moments.size:
         raise EfvizError(f"The moments must be a row of numbers, got shape {moments.shape}.")
-    if not isinstance(regulariser, str) or regulariser not in REGULARISERS:
-        raise unknown("regulariser", regulariser, REGULARISERS)
+    for name in regularisers:
+        if not isinstance(name, str) or name not in REGULARISERS:
+            raise unknown("regulariser", name, REGULARISERS)
     features = x[:, np.newaxis] ** np.arange(1, len(moments) + 1)
-    # With a uniform q, the Tsallis divergence at α = 2 is Σp², scaled and shifted.
-    fit = maxent(features, moments, divergence="kl" if regulariser == "entropy" else "tsallis")
-    p, converged = fit.p, fit.converged
-    if regulariser == "smoothness":
-        A = np.vstack([np.ones_like(x), (features - moments).T])
-        problem = Problem(Roughness(), A, np.eye(len(A))[0])
-        # The squared norm's answer tells roughly where p > 0. Start as if that were so.
-        start = np.linalg.lstsq(Roughness.curvature(A, p > 0), problem.b)[0]
-        solution = problem.attempt(start)
-        p, converged = solution.x, solution.converged
     spacing = float(np.ptp(x)) / (len(x) - 1)
-    return Density(p / spacing, spacing, converged)
+    # With a uniform q, the Tsallis divergence at α = 2 is Σp², scaled and shifted.
+    fitted = cache(lambda divergence: maxent(features, moments, divergence=divergence))
+
+    def best(regulariser: str) -> Density:
+        fit = fitted("kl" if regulariser == "entropy" else "tsallis")
+        if regulariser != "smoothness":
+            return Density(fit.p / spacing, spacing, fit.converged)
+        solution = _smoothest(features - moments, guess=fit.p > 0)
+        return Density(solution.x / spacing, spacing, solution.converged)
+
+    return [best(name) for name in regularisers]
+
+
+def _smoothest(errors: Array, guess: Mask) -> Solution:
+    """The least rough p with E_p errors = 0. The search starts as if `guess` were where p > 0."""
+    A = np.vstack([np.ones(len(errors)), errors.T])
+    problem = Problem(Roughness(), A, np.eye(len(A))[0])
+    return problem.attempt(np.linalg.lstsq(Roughness.curvature(A, guess), problem.b)[0])
 
 
 class Roughness(Objective):
@@ -74,7 +91,8 @@ class Roughness(Objective):
     domain: Domain = "nonnegative"
 
     def __call__(self, x: Array) -> float:
-        return float(np.sum(np.diff(x, prepend=0, append=0) ** 2)) / 2
+        steps = x[1:] - x[:-1]
+        return float(steps @ steps + x[0] ** 2 + x[-1] ** 2) / 2
 
     def conjugate(self, u: Array) -> Conjugate:
         """The best p is a string that the load u lifts off a floor.

@@ -7,8 +7,7 @@ from typing import Annotated
 import numpy as np
 from matplotlib.axes import Axes
 
-from efviz.duality import regularised_density
-from efviz.duality.densities import REGULARISERS, Density
+from efviz.duality.densities import REGULARISERS, Density, regularised_densities
 from efviz.explorers.base import Explorer
 from efviz.numerics.arrays import Array
 from efviz.plots import Curve, Labels, Panel, Polygons, theme
@@ -19,12 +18,12 @@ from efviz.widgets.settings import Slider
 X = np.linspace(-5, 5, 161)
 NAMES = ("least ∫p²", "smoothest", "most entropy")
 ROLES = (theme.MLE, theme.PRIOR, theme.MAP)
-SCORES = ("∫p²", "∫p′²", "entropy")
+SCORES = ("∫p²", "roughness", "entropy")
 
 
 @dataclass(frozen=True)
 class State:
-    variance: Annotated[float, Slider("variance", 0.5, 12, step=0.1)] = 1
+    variance: Annotated[float, Slider("variance", 0.5, 12, log=True)] = 1
     mean: Annotated[float, Slider("mean", -2, 2, step=0.1)] = 0
 
 
@@ -41,7 +40,7 @@ class InverseDensities(Explorer[State, list[Density]]):
 
     def compute(self, state: State) -> list[Density]:
         moments = (state.mean, state.variance + state.mean**2)
-        return [regularised_density(X, moments, regulariser=each) for each in REGULARISERS]
+        return regularised_densities(X, moments, REGULARISERS)
 
     def build(self, state: State, axes: Sequence[Axes]) -> None:
         left, right = axes
@@ -55,7 +54,7 @@ class InverseDensities(Explorer[State, list[Density]]):
         right.set(title="Scores, with the best shaded", xlim=(-2, 2.55), ylim=(3.1, -1.5))
         right.set_axis_off()
         for i, (score, name, role) in enumerate(zip(SCORES, NAMES, ROLES, strict=True)):
-            right.text(i, -0.8, score, ha="center", va="center", color=theme.MUTED)
+            right.text(i, -0.8, score, size=9, ha="center", va="center", color=theme.MUTED)
             right.text(-0.6, i, name, ha="right", va="center", color=role.ink, weight="bold")
         self.best = Polygons(right, facecolor=theme.FAINT, linewidth=0)
         self.numbers = Labels(right, size=10.5)
