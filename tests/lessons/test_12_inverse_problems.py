@@ -34,9 +34,9 @@ def test_the_length_of_the_noise_is_a_nearly_best_radius(noise):
 
 
 def test_noise_moves_the_crossing_far_and_the_shortest_x_little():
-    noisy, clean = (result_of("inverse-lines", "Almost parallel", noise=n) for n in (0.05, 0))
-    assert noisy.inverse - clean.inverse == pytest.approx(np.array([-1, 1]) * 0.05 / 0.01)
-    assert np.abs(noisy.shortest - clean.shortest).max() < 0.03
+    up, down = (result_of("inverse-lines", "Almost parallel", noise=n) for n in (0.05, -0.05))
+    assert up.inverse - down.inverse == pytest.approx(np.array([-1, 1]) * 0.1 / 0.01)
+    assert np.abs(up.shortest - down.shortest).max() < 0.03
 
 
 def test_parallel_lines_with_any_noise_are_refused():

@@ -84,6 +84,17 @@ def test_the_tails_fall_from_burg_to_tsallis():
     assert fits[-1][0] == 0
 
 
+@pytest.mark.parametrize("divergence", DIVERGENCES)
+def test_a_nearly_right_reference_gives_its_shape_to_every_fit(divergence):
+    fits, flat = (
+        result_of("moments-divergence", reference=q, divergence=divergence)
+        for q in ("laplace", "uniform")
+    )
+    assert abs(fits.p - fits.by_kl).sum() <= abs(flat.p - flat.by_kl).sum() / 5
+    assert fits.p.max() == pytest.approx(fits.q.max(), rel=0.1)
+    assert fits.p[abs(X) < 5].min() > 1e-3
+
+
 @pytest.mark.parametrize(("variance", "spikes"), [(2, True), (0.9, False)])
 def test_burg_parks_extra_variance_at_the_ends(variance, spikes):
     p = result_of("moments-divergence", "Thin reference", variance=variance).p

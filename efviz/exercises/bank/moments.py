@@ -8,7 +8,7 @@ import numpy as np
 from efviz.duality import maxent
 from efviz.exercises.kinds import Calculation, Challenge, Exercise, Prediction
 from efviz.exercises.task import Objection, Task, call
-from efviz.explorers.duality.moments_holdout import MomentsHoldout, State
+from efviz.explorers.duality.moments_holdout import RADII, MomentsHoldout, State
 from efviz.numerics.arrays import Array
 
 _THETA = maxent([0, 1], 16 / 20, epsilon=0.1).theta[0]
@@ -18,8 +18,11 @@ def _best_ball_objection(state: State) -> str | None:
     if state.m != 160:
         return f"The sample has {state.m} points. Choose 160."
     scored = MomentsHoldout().compute(state)
-    if (shortfall := scored.path[:, 1].max() - scored.scores[1]) > 0.003:
-        return f"Another radius scores {shortfall:.3f} more on the held-out points."
+    best = scored.path[:, 1].max()
+    if (shortfall := best - scored.scores[1]) > 0.02:
+        return f"This radius scores {shortfall:.3f} less than the best on the held-out points."
+    if RADII[scored.path[:, 1] >= best - 0.02].max() > 1.05 * state.epsilon:
+        return "The score is good enough, but a wider ball would do too."
     return None
 
 
@@ -51,10 +54,10 @@ EXERCISES: dict[str, Exercise] = {
         prompt="You fit ten statistics in a box of radius 0.05. The third has the sample average "
         "0.40, and the fit has θ₃ > 0. What is the fit's own mean of that statistic?",
         options={
+            "0.35": None,
             "0.40": "An exact match would take p further from q than the box demands.",
             "0.45": "A positive θ₃ pushes the mean up, and pushing costs divergence. "
             "Would the fit push all the way across the box?",
-            "0.35": None,
             "Anything from 0.35 to 0.45": "That holds for a statistic whose θ is zero. "
             "A θ that is not zero means that a wall is pushing.",
         },
@@ -78,13 +81,13 @@ EXERCISES: dict[str, Exercise] = {
         f"= {_THETA:.3f}.",
     ),
     "moments-best-ball": Challenge(
-        prompt="In the explorer of held-out likelihood, take a sample of 160 points. Find a radius "
-        "whose held-out score is within 0.003 of the best.",
+        prompt="In the explorer of held-out likelihood, take a sample of 160 points. Find the widest "
+        "ball whose held-out score is within 0.02 of the best.",
         explorer="moments-holdout",
         objection=_best_ball_objection,
-        solution={"m": 160, "epsilon": 0.04},
-        explanation="You chose ε from data alone, without the true density. Compare it with the "
-        "error of one average, which is about 0.7/√m here.",
+        solution={"m": 160, "epsilon": 0.085},
+        explanation="You gave up little likelihood, and far fewer statistics are left. "
+        "Among fits that score about the same, it is wise to take the simplest.",
     ),
     "moments-shrinking-step": Task(
         prompt="Write step(theta, gradient, rate, epsilon), one step on the dual with a box. The "

@@ -1,10 +1,15 @@
 """What the pictures of balls and radii share."""
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox, TransformedBbox
 
 from efviz.plots import Polygons, theme
+
+_ANGLES = np.linspace(0, 2 * np.pi, 97)
+CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+"""Closed, smooth at any size, and with points where a box or a diamond has its corners."""
 
 
 def ball_plot(ax: Axes, label: str | None = None) -> Polygons:

@@ -10,11 +10,10 @@ from matplotlib.axes import Axes
 
 from efviz.duality import Problem, SquaredNorm
 from efviz.explorers.base import Explorer
-from efviz.explorers.duality._drawing import ball_plot
+from efviz.explorers.duality._drawing import CIRCLE, ball_plot
 from efviz.numerics.arrays import Array
 from efviz.plots import Band, Curve, Dots, Labels, Panel, Region, theme
 from efviz.plots.layout import fill_with_equal_aspect
-from efviz.plots.shapes import ellipse
 from efviz.plots.text import fixed
 from efviz.widgets.settings import Slider
 from efviz.widgets.targets import Drag, Target
@@ -28,7 +27,7 @@ LOW, HIGH = -1, 2.2
 
 @dataclass(frozen=True)
 class State:
-    theta: Annotated[float, THETA] = 0.2
+    theta: Annotated[float, THETA] = 0.3
     epsilon: Annotated[float, Slider("radius ε", 0, 2.5, step=0.1)] = 0.5
     x1: Annotated[float, X1] = 1.6
     x2: Annotated[float, X2] = 0.3
@@ -71,11 +70,13 @@ class FenchelGap(Explorer[State, Bounds]):
         left.plot(0, 0, "+", color=theme.MUTED)
         self.strip = ball_plot(left)
         self.circle = Curve(left, role=theme.MAP, linewidth=1.2)
-        self.x = Dots(left, role=theme.MAP, size=13)
+        self.x = Dots(left, role=theme.MAP, size=15)
         self.suggested = Dots(left, role=theme.MESSAGE, marker="D", size=8)
         self.x_name = Labels(left, color=theme.MAP.ink, align="left", offset=(8, 8))
-        self.suggested_name = Labels(left, color=theme.MESSAGE.ink, align="right", offset=(-7, -6))
-        right.set(title="Dual: drag θ", xlabel="θ", xlim=THETAS[[0, -1]], ylim=(LOW, HIGH))
+        self.suggested_name = Labels(left, color=theme.MESSAGE.ink, align="right", offset=(-8, 0))
+        right.set(
+            title="Dual: drag θ to raise D(θ)", xlabel="θ", xlim=THETAS[[0, -1]], ylim=(LOW, HIGH)
+        )
         self.gap = Band(right, role=theme.DATA)
         self.level = Curve(right, role=theme.MAP)
         self.name = Labels(right, color=theme.MAP.ink, align="right", offset=(0, 9))
@@ -86,7 +87,7 @@ class FenchelGap(Explorer[State, Bounds]):
     def draw(self, state: State, result: Bounds) -> None:
         near, far, ends = 2 - state.epsilon, 2 + state.epsilon, THETAS[[0, -1]]
         self.strip.update([[(-9, near + 9), (near + 9, -9), (far + 9, -9), (-9, far + 9)]])
-        self.circle.update(*ellipse(np.eye(2), float(np.hypot(state.x1, state.x2))).T)
+        self.circle.update(*np.hypot(state.x1, state.x2) * CIRCLE.T)
         self.x.artist.set_marker("o" if result.feasible else "X")
         self.x.update(state.x1, state.x2)
         self.x_name.show([(state.x1, state.x2)], ["x"])

@@ -27,7 +27,7 @@ FUNCTIONS = {
 AXIS = np.arange(-300, 301) / 100
 SEARCHED = np.arange(-4000, 4001) / 200
 ENDS = np.array([-3.0, 3.0])
-LOW, HIGH = -3, 4
+LOW, HIGH = -4, 4
 
 
 def _span(value: Any) -> tuple[float, float]:
@@ -63,7 +63,7 @@ class FenchelLine(Explorer[State, Support]):
     panels = (Panel(left=44), Panel(left=44))
     height = 360
     presets = {
-        "Exponential": {"function": "exponential", "slope": 2.5},
+        "Exponential": {"function": "exponential", "slope": 2, "traced": (1, 2.5)},
         "A corner": {"function": "absolute", "slope": 0.5, "reveal": True},
         "A coin": {"function": "coin", "slope": 0.8, "reveal": True},
         "Linear on a ball": {"function": "ball", "tilt": 0.5, "reveal": True},
@@ -88,8 +88,13 @@ class FenchelLine(Explorer[State, Support]):
         left.set(title="f, and a line of slope u (drag)", xlabel="x")
         right.set(title="f*, and a line of slope x (drag)", xlabel="u")
         self.f, self.conjugate = _Side(left, theme.MAP), _Side(right, theme.MESSAGE)
-        self.depths = [Curve(ax, role=theme.MESSAGE, linewidth=5, alpha=0.45) for ax in axes]
-        self.name = Labels(left, color=theme.MESSAGE.ink, bold=True, align="left", offset=(7, -6))
+        self.depths = [
+            Curve(ax, role=theme.MESSAGE, linewidth=5, alpha=0.45, solid_capstyle="butt")
+            for ax in axes
+        ]
+        style: dict[str, Any] = {"color": theme.MESSAGE.ink, "bold": True}
+        self.name = Labels(left, offset=(0, -7), **style)
+        self.endless = Labels(right, size=12, offset=(0, 10), **style)
         self.regions = [Region.whole(ax) for ax in axes]
 
     def draw(self, state: State, result: Support) -> None:
@@ -101,12 +106,15 @@ class FenchelLine(Explorer[State, Support]):
         self.f.support(u, -value if finite else -1, x, fails=not finite)
         if x is None:
             self.conjugate.line.update()
-            self.conjugate.point.update(u, min(value, HIGH))
+            self.conjugate.point.update(*(u, value) if finite else ())
         else:
             self.conjugate.support(x, value - u * x, u)
         self.depths[0].update(*([0, 0], [0, -value]) if finite else ())
-        self.depths[1].update([u, u], [0, min(value, HIGH)])
-        self.name.show([(0, np.clip(-value, LOW + 0.5, HIGH))], ["−f*(u)" * finite])
+        self.depths[1].update([u, u], [0, min(value, HIGH if finite else HIGH - 1.8)])
+        self.endless.show([(u, HIGH - 1.8)], ["+∞" * (not finite)])
+        # The name goes on the side where the line climbs away from it.
+        place = (0.65 if u >= 0 else -0.65, np.clip(-value, LOW, HIGH))
+        self.name.show([place], ["−f*(u)" * (LOW + 0.5 < -value < HIGH)])
 
     def targets(self, state: State, result: Support) -> Iterator[Target]:
         for name, region in zip(("Line under f", "Point on f*"), self.regions, strict=True):
@@ -129,7 +137,7 @@ class FenchelLine(Explorer[State, Support]):
             )
         x = fixed(result.touch)
         return (
-            f"The line of slope {u} touches f at x = {x}, and crosses the axis at "
+            f"The line of slope {u} touches f at x = {x}, and has the intercept "
             f"{fixed(-result.value, 3)}. So f*({u}) = {value}. On the right the roles swap: a line "
             f"of slope {x} touches f* at u = {u}."
         )

@@ -35,7 +35,7 @@ class FenchelTwice(Explorer[State, Conjugates]):
     title = "The conjugate of the conjugate"
     default = State()
     panels = (Panel(1.3, left=44), Panel(left=44, stacked_height=240))
-    presets = {"Convex": {"bump": 0, "lines": 21}, "Many lines": {"lines": 41}}
+    presets = {"Many lines": {"lines": 41}, "Convex": {"bump": 0, "lines": 21}}
 
     def compute(self, state: State) -> Conjugates:
         f = X**2 / 2 + state.bump * np.exp(-((X - state.centre) ** 2))

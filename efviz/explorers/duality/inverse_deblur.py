@@ -47,8 +47,8 @@ class InverseDeblur(Explorer[State, Recovery]):
     panels = (Panel(left=42, stacked_height=220), Panel(1.25, left=42), Panel(stacked_height=230))
     height = 310
     presets = {
-        "A rival": {"ripple": 0.4},
         "Fit the noise": {"epsilon": 0.06},
+        "A rival": {"ripple": 0.4},
         "Too loose": {"epsilon": 1.5},
     }
 
@@ -72,8 +72,9 @@ class InverseDeblur(Explorer[State, Recovery]):
         for ax in (left, middle):
             ax.legend(loc="upper left", ncols=2)
         plain_log_axis(right)
-        right.set(title="Error of x", xlabel="radius ε (drag)", ylim=(0, 1.1))
+        right.set(title="Error of x", xlabel="radius ε (drag)", ylim=(0, 1.2))
         right.set_xlim(RADIUS.low, RADIUS.high)
+        right.set_yticks([0, 0.25, 0.5, 0.75, 1])
         right.yaxis.set_major_formatter("{x:.0%}")
         self.noise = Curve(right, role=theme.DATA, linewidth=1, linestyle="dashed")
         self.noise_name = Labels(right, color=theme.MUTED, align="left", offset=(4, 0))
@@ -85,10 +86,10 @@ class InverseDeblur(Explorer[State, Recovery]):
         self.b.update(PIXELS, result.b)
         self.blurred.update(PIXELS, result.blurred)
         self.x.update(PIXELS, result.x.clip(-50, 50))
-        self.noise.update([state.noise] * 2, [0, 1.1])
-        self.noise_name.show([(state.noise, 1.04)], ["noise"])
+        self.noise.update([state.noise] * 2, [0, 1.2])
+        self.noise_name.show([(state.noise, 1.14)], ["noise"])
         self.path.update(result.path[0], result.path[1].clip(0, 50))
-        self.here.update(state.epsilon, min(result.error, 1.1))
+        self.here.update(state.epsilon, min(result.error, 1.2))
 
     def targets(self, state: State, result: Recovery) -> Iterator[Target]:
         yield Drag(
@@ -119,4 +120,6 @@ class InverseDeblur(Explorer[State, Recovery]):
 @lru_cache(maxsize=8)
 def _path(blur: float, noise: float, seed: int) -> Array:
     fits = [measured(blur, noise, seed).spectrum.penalised(each) for each in PENALTIES]
-    return np.array([[fit.epsilon for fit in fits], relative_error(np.array([f.x for f in fits]))])
+    # Once the ball holds x = 0, a wider one changes nothing.
+    radii, x = [*(fit.epsilon for fit in fits), RADIUS.high], [*(f.x for f in fits), 0 * SIGNAL]
+    return np.array([radii, relative_error(np.array(x))])

@@ -9,11 +9,10 @@ from matplotlib.axes import Axes
 
 from efviz.duality import tikhonov
 from efviz.explorers.base import Explorer
-from efviz.explorers.duality._drawing import ball_plot
+from efviz.explorers.duality._drawing import CIRCLE, ball_plot
 from efviz.numerics.arrays import Array
 from efviz.plots import Curve, Dots, Panel, Segments, theme
 from efviz.plots.layout import fill_with_equal_aspect
-from efviz.plots.shapes import ellipse
 from efviz.plots.text import fixed
 from efviz.widgets.settings import Slider
 
@@ -24,7 +23,7 @@ FAR = 20
 @dataclass(frozen=True)
 class State:
     noise: Annotated[float, Slider("noise in b₂", -0.5, 0.5, step=0.01)] = 0.4
-    delta: Annotated[float, Slider("difference δ", 0, 2, step=0.01, log=True)] = 0.1
+    delta: Annotated[float, Slider("difference δ", 0, 2, step=0.01, log=True)] = 0.15
     epsilon: Annotated[float, Slider("radius ε", 0, 3, step=0.01, log=True)] = 0.4
 
 
@@ -43,8 +42,8 @@ class InverseLines(Explorer[State, Answers]):
     height = 350
     presets = {
         "Almost parallel": {"delta": 0.01, "noise": 0.05, "epsilon": 0.05},
-        "Well posed": {"delta": 2},
         "Parallel": {"delta": 0, "noise": 0, "epsilon": 0},
+        "Well posed": {"delta": 2},
     }
 
     def compute(self, state: State) -> Answers:
@@ -82,10 +81,10 @@ class _View:
         fill_with_equal_aspect(ax)
         ax.plot(0, 0, "+", color=theme.MUTED)
         self._fits = ball_plot(ax, "fits within ε")
-        self._lines = Segments(ax, color=theme.MUTED, linewidth=1)
+        self._lines = Segments(ax, color=theme.INK, linewidth=1.1)
         self._circle = Curve(ax, role=theme.MAP, linewidth=1.2)
-        self._inverse = Dots(ax, role=theme.MLE, marker="D", size=9, label="A⁻¹b")
-        self._shortest = Dots(ax, role=theme.MAP, size=10, label="shortest")
+        self._shortest = Dots(ax, role=theme.MAP, size=13, label="shortest")
+        self._inverse = Dots(ax, role=theme.MLE, marker="D", size=8, label="A⁻¹b")
         Dots(ax, role=theme.TRUTH, marker="*", size=12, label="truth").update(*TRUTH)
 
     def update(self, result: Answers, outline: Array) -> None:
@@ -93,7 +92,7 @@ class _View:
         heights = (result.b[:, np.newaxis] - ends) / result.A[:, 1:]
         self._fits.update([outline])
         self._lines.update([np.column_stack([ends, each]) for each in heights])
-        self._circle.update(*ellipse(np.eye(2), float(np.linalg.norm(result.shortest))).T)
+        self._circle.update(*np.linalg.norm(result.shortest) * CIRCLE.T)
         self._inverse.update(*() if result.inverse is None else result.inverse.clip(-FAR, FAR))
         self._shortest.update(*result.shortest)
 

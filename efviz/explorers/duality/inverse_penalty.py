@@ -52,9 +52,11 @@ class InversePenalty(Explorer[State, Filtered]):
         left, middle, right = axes
         for ax in (left, middle):
             ax.set(xlabel="direction, coarse to fine", xlim=(0, 65))
-        left.set(title="Size of each direction in x", yscale="log", ylim=(1e-4, 1e7))
+        left.set(title="Size of each direction in x", yscale="log", ylim=(1e-4, 1e9))
         left.minorticks_off()
-        self.inverted = Dots(left, role=theme.MLE, marker="D", size=5, label="A⁻¹b")
+        self.inverted = Dots(
+            left, role=theme.MLE, marker="D", size=4, markeredgewidth=0, label="A⁻¹b"
+        )
         self.filtered = Curve(left, role=theme.MAP, label="with the penalty")
         left.legend(loc="upper left")
         middle.set(title="Share that is kept", ylim=(0, 1.05))
@@ -66,7 +68,7 @@ class InversePenalty(Explorer[State, Filtered]):
         right.set_xticklabels(["10⁻⁸", "10⁻⁴", "1"])
         self.radii = Curve(right, role=theme.MAP)
         self.guides = Segments(right, color=theme.DATA.color, linewidth=1)
-        self.here = Dots(right, role=theme.MAP, size=10)
+        self.here = Dots(right, role=theme.MAP, size=10, clip_on=False)
 
     def draw(self, state: State, result: Filtered) -> None:
         fit, directions = result.fit, PIXELS[: len(result.inverted)] + 1
@@ -77,7 +79,7 @@ class InversePenalty(Explorer[State, Filtered]):
         self.radii.update(PENALTIES, result.radii)
         corner = (state.penalty, fit.epsilon)
         self.guides.update([[(PENALTIES[0], fit.epsilon), corner, (state.penalty, 1e-9)]])
-        self.here.update(*corner)
+        self.here.update(state.penalty, max(fit.epsilon, 1e-3))
 
     def caption(self, state: State, result: Filtered) -> str:
         fit = result.fit

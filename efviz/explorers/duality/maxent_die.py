@@ -68,6 +68,7 @@ class MaxentDie(Explorer[State, Dice]):
         left.legend(loc="upper center", ncols=2)
         right.set(title="No die lies above the blue line", xlabel="mean roll (drag)")
         right.set(ylabel="entropy", xlim=(0.9, 6.1), ylim=(0, 1.95), xticks=FACES)
+        right.set_yticks([0, 0.5, 1, 1.5])
         family = softmax(np.outer(np.sinh(np.linspace(-3, 3, 121)), FACES))
         right.plot(family @ FACES, [entropy(p) for p in family], color=theme.MAP.color, lw=2)
         self.rivals = Curve(right, role=theme.PRIOR)

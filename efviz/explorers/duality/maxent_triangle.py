@@ -18,7 +18,7 @@ from efviz.widgets.settings import Numbers, Slider
 from efviz.widgets.targets import Drag, Target
 
 FACES = np.arange(1.0, 4)
-THETA = Slider("dual variable θ", -3, 3, step=0.02)
+THETA = Slider("dual variable θ", -3, 3, step=0.01)
 PLACE = Slider("place on the line", 0, 1, step=0.01)
 THETAS, PLACES = np.linspace(-3, 3, 121), np.linspace(0, 1, 81)
 TOP = 2.0
@@ -56,7 +56,7 @@ class MaxentTriangle(Explorer[State, Sides]):
     panels = (Panel.bare(1.35, stacked_height=340), *[Panel(left=44, stacked_height=220)] * 2)
     height = 350
     presets = {
-        "They meet": {"place": 0.45, "theta": 0.46},
+        "They meet": {"place": 0.45, "theta": 0.47},
         "Only threes": {"counts": (0, 0, 10), "theta": 2},
     }
 
@@ -82,13 +82,13 @@ class MaxentTriangle(Explorer[State, Sides]):
         Curve(triangle, role=theme.MLE, label="p ∝ exp(θx)").update(*family.T)
         self.line = Curve(triangle, role=theme.MAP, label="right mean")
         self.data = Dots(triangle, role=theme.TRUTH, marker="s", size=7, label="the rolls")
-        self.member = Dots(triangle, role=theme.MLE, marker="D", size=10)
-        self.p = Dots(triangle, role=theme.MAP, size=10)
+        self.p = Dots(triangle, role=theme.MAP, size=15)
+        self.member = Dots(triangle, role=theme.MLE, marker="D", size=8)
         triangle.legend(loc="upper left", fontsize=9)
         primal.set(title="Primal: raise H(p)", xlabel="place on the line (drag)")
         dual.set(title="Dual: lower g(θ) − μ̂θ", xlabel="θ (drag)")
-        primal.set(xlim=(0, 1), ylim=(0, TOP))
-        dual.set(xlim=(-3, 3), ylim=(0, TOP))
+        primal.set(xlim=(0, 1), ylim=(0, TOP), xticks=[0, 0.5, 1], yticks=[0, 0.5, 1, 1.5, 2])
+        dual.set(xlim=(-3, 3), ylim=(0, TOP), yticks=[0, 0.5, 1, 1.5, 2])
         self.gaps = [Band(ax, role=theme.DATA, label="gap") for ax in (primal, dual)]
         primal.legend(loc="upper left")
         self.curves = Curve(primal, role=theme.MAP), Curve(dual, role=theme.MLE)

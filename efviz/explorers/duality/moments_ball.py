@@ -12,7 +12,7 @@ from efviz.duality import maxent
 from efviz.duality.maximum_entropy import MaxEntFit
 from efviz.duality.norms import NORMS
 from efviz.explorers.base import Explorer
-from efviz.explorers.duality._drawing import ball_plot
+from efviz.explorers.duality._drawing import CIRCLE, ball_plot
 from efviz.numerics.arrays import Array
 from efviz.plots import Band, Curve, Dots, Labels, Panel, Region, theme
 from efviz.plots.layout import fill_with_equal_aspect
@@ -26,8 +26,7 @@ NORMAL = np.exp(-(X**2) / 2) / np.sqrt(2 * np.pi)
 TARGETS = np.array([0.03, 1.07])
 RADIUS = Slider("radius ε", 0, 0.12, step=0.002)
 RADII = RADIUS.stops()
-BALLS = {"linf": "ℓ∞, a box", "l2": "ℓ2, round", "l1": "ℓ1, a diamond"}
-_ANGLES = np.linspace(0, 2 * np.pi, 64, endpoint=False)
+BALLS = {"linf": "ℓ∞, a box", "l2": "ℓ₂, round", "l1": "ℓ₁, a diamond"}
 
 
 @dataclass(frozen=True)
@@ -121,8 +120,7 @@ def _error(fit: MaxEntFit) -> Array:
 
 @cache
 def _unit_ball(norm: str) -> Array:
-    directions = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
-    return np.array([each / NORMS[norm](each) for each in directions])
+    return np.array([each / NORMS[norm](each) for each in CIRCLE])
 
 
 @cache

@@ -49,7 +49,7 @@ class MomentsHoldout(Explorer[State, Scored]):
     default = State()
     panels = (Panel(1.15), Panel())
     height = 320
-    presets = {"Much more data": {"m": 640}, "Huge ball": {"epsilon": 0.6}}
+    presets = {"Huge ball": {"epsilon": 0.6}, "Plenty of data": {"m": 640}}
 
     def compute(self, state: State) -> Scored:
         samples, fits = _samples(state.m, state.seed), _path(state.m, state.seed)
@@ -69,14 +69,17 @@ class MomentsHoldout(Explorer[State, Scored]):
             Curve(right, role=theme.MLE, label="the sample"),
             Curve(right, role=theme.MAP, label="held out"),
         ]
+        self.best = Dots(right, role=theme.MAP, marker="*", size=17, label="best")
         self.here = Dots(right, role=theme.TRUTH, size=9, clip_on=False)
-        right.legend(loc="upper right")
+        right.legend(loc="lower right", markerscale=0.8)
         self.handle = Region.whole(right)
 
     def draw(self, state: State, result: Scored) -> None:
         self.density.update(result.sample, result.fit.p)
         for curve, scores in zip(self.curves, result.path.T, strict=True):
             curve.update(RADII, scores)
+        best = result.path[:, 1].argmax()
+        self.best.update(RADII[best], result.path[best, 1])
         self.here.update([state.epsilon] * 2, result.scores.clip(LOW, HIGH))
 
     def targets(self, state: State, result: Scored) -> Iterator[Target]:
