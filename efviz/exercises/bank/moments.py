@@ -81,8 +81,8 @@ EXERCISES: dict[str, Exercise] = {
         f"= {_THETA:.3f}.",
     ),
     "moments-best-ball": Challenge(
-        prompt="In the explorer of held-out likelihood, take a sample of 160 points. Find the widest "
-        "ball whose held-out score is within 0.02 of the best.",
+        prompt="In the explorer of held-out likelihood, take a sample of 160 points. Find the "
+        "widest ball whose held-out score is within 0.02 of the best.",
         explorer="moments-holdout",
         objection=_best_ball_objection,
         solution={"m": 160, "epsilon": 0.085},

@@ -138,7 +138,7 @@ class FenchelLine(Explorer[State, Support]):
         x = fixed(result.touch)
         return (
             f"The line of slope {u} touches f at x = {x}, and has the intercept "
-            f"{fixed(-result.value, 3)}. So f*({u}) = {value}. On the right the roles swap: a line "
+            f"{fixed(-result.value, 3)}. So f*({u}) = {value}. For f* the roles swap: a line "
             f"of slope {x} touches f* at u = {u}."
         )
 

@@ -62,9 +62,9 @@ class MaxentDie(Explorer[State, Dice]):
         left.set(title="Two dice with the same mean", xlabel="face", ylabel="probability")
         left.set(xlim=(0.4, 6.6), ylim=(0, 0.8), xticks=FACES)
         self.best = Bars(
-            left, FACES - 0.2, role=theme.MAP, width=0.36, label="most entropy", numbers=8.5
+            left, FACES - 0.16, role=theme.MAP, width=0.5, label="most entropy", numbers=8.5
         )
-        self.rival = Bars(left, FACES + 0.2, role=theme.PRIOR, width=0.36, label="rival")
+        self.rival = Bars(left, FACES + 0.28, role=theme.PRIOR, width=0.26, label="rival")
         left.legend(loc="upper center", ncols=2)
         right.set(title="No die lies above the blue line", xlabel="mean roll (drag)")
         right.set(ylabel="entropy", xlim=(0.9, 6.1), ylim=(0, 1.95), xticks=FACES)
