@@ -43,7 +43,9 @@ def body_of(rows: Rows, header: bool | None, notes: list[str]) -> Body:
         cells, lines, header = [[cell] for cell in cells[0]], lines * len(cells[0]), False
     check_size(0, max(map(len, cells)))
     numeric = _numeric_columns(cells)
-    top, first = _header_and_first_row(cells[: MAX_PREAMBLE + 1], lines, numeric, header)
+    top, first = _header_and_first_row(
+        cells[: MAX_PREAMBLE + 1], lines, numeric, header, rows.separator
+    )
     left_out = {i: "above the data" for i in range(first) if i != top}
     if numeric:
         left_out |= _footer(cells, lines, first, numeric) | _strays(cells, top, first, numeric)
@@ -94,7 +96,7 @@ def _is_word(cell: str) -> bool:
 
 
 def _header_and_first_row(
-    top: list[list[str]], lines: list[int], numeric: list[int], header: bool | None
+    top: list[list[str]], lines: list[int], numeric: list[int], header: bool | None, separator: str
 ) -> tuple[int | None, int]:
     """The places of the header, if there is one, and of the first row of data."""
     picked = [[row[j] for j in numeric if j < len(row)] for row in top]
@@ -112,6 +114,9 @@ def _header_and_first_row(
     # A header names most columns. A title fills only one.
     fitting = [i for i in range(first) if 2 * width[i] >= usual + (width[i] == 1 < len(top[i]) - 1)]
     fitting = [i for i in fitting if len(top[i]) > 1 or usual == 1]
+    if separator == " ":
+        # Spaces part the words of a title too. It stands apart, and has a length of its own.
+        fitting = [i for i in fitting if len(top[i]) == usual or lines[i + 1] == lines[i] + 1]
     if header is False:
         return None, next((i for i in fitting if any(map(is_number, picked[i]))), first)
     if not fitting:

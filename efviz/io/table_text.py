@@ -124,7 +124,8 @@ def _commas_are_in_numbers(sample: dict[int, str], decimal: Mark | None) -> bool
     if decimal == "," or (above and len(next(csv.reader([above]))) == 1):
         return True
     names = [line for n, line in lines.items() if n < numeric[0]][-1:]
-    if names and "," in names[0] and not (has_bare_numbers and ", " in names[0]):
+    # A comma with a space after it may be prose, as in "height, cm" or in a title.
+    if names and "," in names[0] and not (", " in names[0] and (has_bare_numbers or not above)):
         return False
     first = next((n for n in numeric if "," in lines[n]), None)
     if first is None or (has_bare_numbers and decimal is None):

@@ -161,6 +161,7 @@ def test_a_legacy_encoding_is_noted_and_can_be_named():
             None,
         ),
         ("[3, 1,\n 4]", {"column 1": [3, 1, 4]}, "read as a column"),
+        ("Our two dice\n\n1 5\n2 6\n", {"column 1": [1, 2], "column 2": [5, 6]}, "above the data"),
         ("H T T H", {"column 1": [*"HTTH"]}, "read as a column"),
         ("body mass  age\n60  17\n70  18\n", {"body mass": [60, 70], "age": [17, 18]}, None),
         ("  x y\n0 5 6\n1 7 9\n", {"row": [0, 1], "x": [5, 7], "y": [6, 9]}, "row names"),
@@ -186,6 +187,7 @@ def test_each_guess_leaves_a_note(text, expected, note):
     [
         ("a;b\n1;1.234\n2;2.345\n", [1.234, 2.345], [1234, 2345]),
         ("a\tb\n1\t1,234\n2\t2,345\n", [1234, 2345], [1.234, 2.345]),
+        ("Heights, 2024\n\n1,5\n2,75\n", [5, 75], [1.5, 2.75]),
         ("1,5\n2,75\n", [5, 75], [1.5, 2.75]),
     ],
 )
