@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 
 from efviz.duality import maxent
 from efviz.duality.divergences import DIVERGENCES
+from efviz.duality.maximum_entropy import MaxEntFit
 from efviz.explorers.base import Explorer
 from efviz.numerics.arrays import Array
 from efviz.plots import Curve, Panel, theme
@@ -17,6 +18,7 @@ from efviz.widgets.settings import Choice, Slider
 
 X = np.arange(-60, 61) / 10
 SPACING = 0.1
+FEATURES = np.column_stack([X, X**2])
 RATIOS, SCORES = np.linspace(0.002, 3, 150), np.linspace(-4, 3, 281)
 FLOOR = 1e-7
 TAIL = 3
@@ -55,8 +57,8 @@ class MomentsDivergence(Explorer[State, Densities]):
 
     def compute(self, state: State) -> Densities:
         weights = REFERENCES[state.reference]
-        p, by_kl = (_density(d, state.reference, state.variance) for d in (state.divergence, "kl"))
-        return Densities(weights / weights.sum() / SPACING, p, by_kl)
+        p, by_kl = (_fit(d, state.reference, state.variance).p for d in (state.divergence, "kl"))
+        return Densities(weights / weights.sum() / SPACING, p / SPACING, by_kl / SPACING)
 
     def build(self, state: State, axes: Sequence[Axes]) -> None:
         h, conjugate, linear, logarithmic = axes
@@ -105,7 +107,10 @@ class MomentsDivergence(Explorer[State, Densities]):
         return " ".join(words)
 
 
-@lru_cache(maxsize=64)
-def _density(divergence: str, reference: str, variance: float) -> Array:
-    features, q = np.column_stack([X, X**2]), REFERENCES[reference]
-    return maxent(features, [0, variance], reference=q, divergence=divergence).p / SPACING
+@lru_cache(maxsize=128)
+def _fit(divergence: str, reference: str, variance: float) -> MaxEntFit:
+    """Each fit starts from the one at the next half, so that it depends on the state alone."""
+    anchor = float(np.ceil(2 * variance) / 2)
+    start = None if variance == anchor else _fit(divergence, reference, anchor)
+    q = REFERENCES[reference]
+    return maxent(FEATURES, [0, variance], reference=q, divergence=divergence, start=start)
