@@ -8,7 +8,7 @@ from efviz import EfvizError
 from efviz.duality import Amari, Csiszar, KernelBall, Tsallis, conjugate, maxent
 from efviz.duality.conjugates import PAIRS
 from efviz.duality.densities import Roughness
-from efviz.duality.divergences import DIVERGENCES
+from efviz.duality.divergences import DIVERGENCES, Divergence
 
 ALL = [*DIVERGENCES.values(), Tsallis(3), Tsallis(0.4), Amari(-3), Amari(2)]
 RATIOS = np.array([0.2, 1.0, 3.0])
@@ -81,3 +81,10 @@ def test_the_grid_conjugate_of_any_values_is_the_plain_maximum():
 def test_bad_input_is_refused_by_name(attempt, cause):
     with pytest.raises(EfvizError, match=cause):
         attempt()
+
+
+@pytest.mark.parametrize("spread", [0.1, 10, 1000])
+def test_the_sort_and_the_root_search_find_the_same_normaliser(spread):
+    rng = np.random.default_rng(0)
+    u, q = spread * rng.normal(size=30), rng.dirichlet(np.full(30, 0.3))
+    assert Tsallis().normaliser(u, q) == pytest.approx(Divergence.normaliser(Tsallis(), u, q))
