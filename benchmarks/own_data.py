@@ -9,15 +9,15 @@ xlsx parser allots.
 
 import io
 import re
-import time
 from concurrent.futures import ProcessPoolExecutor
-from functools import cache
+from functools import cache, partial
 from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
 import openpyxl
 
+from benchmarks.turns import best_times
 from efviz import own_data
 from efviz.io import read_network, read_table
 from tests.workbench.files import bayes_net, chain
@@ -74,9 +74,10 @@ def megabytes(field):
 def measure(job, tiny, data):
     run(job, tiny)
     Path("/proc/self/clear_refs").write_text("5")
-    before, start = megabytes("VmRSS"), time.process_time()
+    before = megabytes("VmRSS")
     run(job, data)
-    return time.process_time() - start, megabytes("VmHWM") - before
+    rise = megabytes("VmHWM") - before
+    return *best_times([partial(run, job, data)], 3), rise
 
 
 JOBS = (

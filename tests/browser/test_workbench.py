@@ -63,7 +63,7 @@ def test_exam_marks_with_semicolons_and_decimal_commas_give_the_butterfly(workbe
     press(tool, "Copy as code")
     expect(tool).to_contain_text("Copied.")
     assert "read_table('Prüfung.csv')" in workbench.evaluate("navigator.clipboard.readText()")
-    tool.get_by_label("algebra").uncheck()
+    tool.get_by_label("algebra", exact=True).uncheck()
     expect(tool.locator("figcaption")).to_contain_text("of 6 possible")
 
 
@@ -79,7 +79,7 @@ def test_clicked_evidence_gives_the_marginals_of_37_variables(workbench):
     shown = [float(row["probability"]) for row in saved_rows(tool)]
     assert shown == pytest.approx(np.concatenate(list(truth.values())), abs=1e-12)
     with picture_changes(tool):
-        tool.get_by_label("method").select_option(label="Gibbs sampling")
+        tool.get_by_label("method", exact=True).select_option(label="Gibbs sampling")
     expect(tool.locator("figcaption")).to_contain_text("Approximate")
 
 
@@ -105,7 +105,7 @@ def test_large_files_can_be_stopped_or_refused_and_the_page_lives_on(workbench):
     expect(refusal).to_contain_text("Line 3")
     expect(tool.locator(".efviz-summary")).to_contain_text("decays.csv")
     with picture_changes(tool):
-        tool.get_by_label("family").select_option(label="Multinomial")
+        tool.get_by_label("family", exact=True).select_option(label="Multinomial")
 
     # This is more than one websocket message may hold.
     shares = np.random.default_rng(0).beta(2, 3, 300_000).tolist()
