@@ -20,7 +20,7 @@ def main() -> int:
         ["sliders", "--survey"],
         ["opening"],
         *([["marginals", networks]] if networks else []),
-        *([name] for name in ("chains", "lasso", "maxent", "fitting", "tables")),
+        *([name] for name in ("chains", "lasso", "maxent", "fitting", "own_data")),
         ["classroom", "30"],
         ["classroom", "80"],
         ["classroom", "--frames", "10000"],

@@ -13,17 +13,17 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 
-from benchmarks.sliders import PEER, write_notebook
+from benchmarks.sliders import LIVE, LOAD_MS, PEER, write_notebook
 from efviz.course import lessons_in, shipped_folder
 from tests.browser.driving import Server, chromium, new_page, serving
-
-LIVE = "canvas[data-frames], .widget-output img"
 
 
 def seconds_to_picture(browser: Browser, server: Server, name: str) -> tuple[float, float]:
     """Until a picture shows, and until one is live."""
     with new_page(browser) as page:
+        page.set_default_timeout(LOAD_MS)
         start = time.perf_counter()
         page.goto(f"{server.url}/voila/render/{name}.ipynb", wait_until="commit")
         page.wait_for_function(f"document.querySelector('{LIVE}, .efviz-poster img')?.offsetWidth")
@@ -32,6 +32,18 @@ def seconds_to_picture(browser: Browser, server: Server, name: str) -> tuple[flo
         live = time.perf_counter() - start
         page.wait_for_timeout(1500)
         return shown, live
+
+
+def median_of_three(browser: Browser, server: Server, name: str) -> list[float]:
+    loads = []
+    for _ in range(6):
+        try:
+            loads.append(seconds_to_picture(browser, server, name))
+        except PlaywrightTimeout:
+            print(f"A load of {name} never finished, and is not counted.", file=sys.stderr)
+        if len(loads) == 3:
+            break
+    return [median(column) for column in zip(*loads, strict=True)]
 
 
 def main() -> None:
@@ -47,8 +59,7 @@ def main() -> None:
             seconds_to_picture(browser, ours, names[0])  # Waits until the server is warm.
             peer = 0.0
             for server, name in [(plain, PEER), *((ours, name) for name in names)]:
-                loads = [seconds_to_picture(browser, server, name) for _ in range(3)]
-                shown, live = map(median, zip(*loads, strict=True))
+                shown, live = median_of_three(browser, server, name)
                 peer = peer or live
                 cells = " | ".join(f"{each:.1f} | {peer / each:.2f}" for each in (shown, live))
                 print(f"| `{name}` | {cells} |", flush=True)

@@ -6,6 +6,7 @@ Each explorer's first slider is timed.
 """
 
 import argparse
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
@@ -15,7 +16,8 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 import nbformat
-from playwright.sync_api import Browser, Locator
+from playwright.sync_api import Browser, Locator, Page
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 
 from efviz.explorers.catalogue import explorer_modules, find_explorer
 from efviz.widgets.settings import Slider, Step
@@ -25,6 +27,8 @@ HERE = Path(__file__).parent
 PEER = "interact"
 FLAGSHIPS = ("dice", "precision", "messages")
 BATCH = 15
+LIVE = "canvas[data-frames], .widget-output img"
+LOAD_MS = 20_000
 Opener = Callable[[str], AbstractContextManager[Locator]]
 
 
@@ -59,15 +63,27 @@ def write_notebook(folder: Path, name: str) -> None:
     nbformat.write(notebook, folder / f"{name}.ipynb")
 
 
+def open_under_voila(page: Page, url: str, tries: int = 4) -> None:
+    """Voila sometimes never finishes loading a page that has `interact`."""
+    page.goto(url)
+    try:
+        page.wait_for_selector(LIVE, timeout=LOAD_MS)
+    except PlaywrightTimeout:
+        if tries == 1:
+            raise
+        print(f"Loading {url.rpartition('/')[2]} again.", file=sys.stderr)
+        open_under_voila(page, url, tries - 1)
+
+
 @contextmanager
 def first_slider(browser: Browser, server: Server, name: str, *, lab: bool) -> Iterator[Locator]:
     with new_page(browser, height=900) as page:
         page.add_init_script(path=HERE / "slider_meter.js")
         if lab:
             open_in_lab(page, server.url, f"{name}.ipynb")
+            page.wait_for_selector(LIVE)
         else:
-            page.goto(f"{server.url}/voila/render/{name}.ipynb")
-        page.wait_for_selector("canvas[data-frames], .widget-output img")
+            open_under_voila(page, f"{server.url}/voila/render/{name}.ipynb")
         page.wait_for_timeout(2000 if lab or name == PEER else 500)
         yield page.locator(".noUi-target:not([disabled]) .noUi-handle:visible").first
         if lab:

@@ -19,12 +19,12 @@ from efviz.exercises.catalogue import all_exercises
 from efviz.explorers.catalogue import explorer_modules, find_explorer
 from efviz.plots.files import saved
 
+# Not the inline backend: it must be imported in a kernel, or pyplot's figures show as text.
 _LOADED_LATE = (
     "efviz.explorers.view",
     "efviz.front_page",
     "efviz.workbench.catalogue",
     "ipykernel.debugger",
-    "matplotlib_inline.backend_inline",
     "scipy.optimize",
 )
 

@@ -27,7 +27,7 @@ def views(explorer):
         preset.click()
         yield preset.inner_text()
     reset.click()
-    if (more := explorer.get_by_role("button", name="More")).is_visible():
+    if (more := explorer.get_by_role("button", name="More ▾")).is_visible():
         more.click()
     explorer.evaluate(AT_REST)
     yield from slider_ends(explorer, explorer.locator(".noUi-handle:visible").all(), reset)

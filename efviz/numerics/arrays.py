@@ -16,6 +16,9 @@ Seed: TypeAlias = np.random.Generator | int | None
 
 def as_array(values: ArrayLike, what: str, *, copy: bool = True) -> Array:
     """`values` as floats. `what` starts the sentence of a refusal."""
+    # numpy would drop the mask, and use the values that it hides.
+    if type(values) is not np.ndarray and np.ma.is_masked(values):
+        raise EfvizError(f"{what} must be unmasked. Leave the masked entries out first.")
     try:
         if np.iscomplexobj(values):
             raise TypeError("complex")

@@ -1,5 +1,6 @@
 """Characters and hatches as SVG paths. The browser gets each once, so it needs no font."""
 
+import unicodedata
 from functools import cache
 
 from matplotlib.font_manager import findfont, get_font
@@ -23,6 +24,10 @@ def glyph(character: str, bold: bool) -> tuple[str, float]:
     advance = font.load_char(ord(character), LoadFlags.NO_HINTING).linearHoriAdvance / 65536 / _SIZE
     if character.isspace():
         return "", advance
+    if unicodedata.combining(character):
+        # Set alone as text, an accent would get a dotted circle to sit on.
+        vertices, codes = font.get_path()
+        return _svg(Path(vertices / _SIZE, codes)), advance
     return _svg(TextPath((0, 0), character, prop=properties)), advance
 
 

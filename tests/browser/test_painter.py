@@ -49,7 +49,7 @@ SCENES = {
     ),
     "dots": lambda ax: plots.Dots(ax, role=theme.MAP, size=14).update(X, X**2),
     "scatter": lambda ax: moving(ax.scatter(X, X, s=400 * X, c=X)),
-    "labels": lambda ax: plots.Labels(ax, size=20).show([(0.5, 0.5)], ["μ₁₂ = −$0.5$"]),
+    "labels": lambda ax: plots.Labels(ax, size=20).show([(0.5, 0.5)], ["μ̂₁₂ = −$0.5$"]),
     "mathtext": lambda ax: moving(ax.text(0.2, 0.4, r"$\theta^2$", size=30, rotation=20)),
     "contours": contours_on_a_simplex,
     "hidden": hidden,

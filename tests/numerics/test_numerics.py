@@ -41,7 +41,9 @@ def test_logsumexp_matches_scipy_with_zero_weights(shape, axis):
     assert_allclose(logsumexp(values, axis), scipy.special.logsumexp(values, axis), rtol=1e-14)
 
 
-@pytest.mark.parametrize("values", [["a"], [[1], [1, 2]], [1j], [math.nan], None])
+@pytest.mark.parametrize(
+    "values", [["a"], [[1], [1, 2]], [1j], [math.nan], None, np.ma.masked_less([1, 2], 2)]
+)
 def test_bad_arrays_are_refused_by_name(values):
     with pytest.raises(EfvizError, match="Heights must be"):
         finite(values, "Heights")

@@ -7,6 +7,7 @@ import time
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
+import nbformat
 import psutil
 import pytest
 from tornado.httpclient import HTTPClientError
@@ -87,6 +88,13 @@ def test_a_visitor_cannot_run_code(server, tmp_path):
     asyncio.run(visit())
     assert not (tmp_path / "ran").exists()
     assert '"execute_request", which is not allowed' in server.log.read_text()
+
+
+def test_a_lecturers_own_pyplot_figure_shows(server, folder):
+    cell = nbformat.v4.new_code_cell("import matplotlib.pyplot as plt\nplt.plot([1, 2]);")
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), folder / "19-mine.ipynb")
+    page = get(f"{server.url}/voila/render/19-mine.ipynb")[1]
+    assert re.search(r'<img[^>]*src="data:image/png', page)
 
 
 def test_other_protocols_and_malformed_messages_stall_no_one(server):

@@ -14,10 +14,23 @@ addEventListener("efviz-live", ({ target }) => {
 addEventListener("DOMContentLoaded", () => {
   const heading = document.querySelector("#rendered_cells h1");
   if (heading) document.title = `${heading.firstChild.textContent} · efviz`;
+  document.querySelectorAll(".jp-RenderedMarkdown :is(p, li)").forEach(keepStopsWithFormulas);
   const { baseUrl, kernelId } = JSON.parse(document.getElementById("jupyter-config-data").textContent);
   mendLinks(baseUrl).catch(console.warn);
   watchKernel(baseUrl, kernelId);
 });
+
+// A line may break after any formula, and leave its full stop alone on the next.
+function keepStopsWithFormulas(paragraph) {
+  for (const node of [...paragraph.childNodes]) {
+    if (node.nodeType !== Node.TEXT_NODE || /\$\$|\\\$/.test(node.data)) continue;
+    const pieces = node.data.split(/(\$[^$]+\$[.,;:?)]*)/).map((piece, i) => {
+      if (i % 2 === 0 || piece.endsWith("$")) return piece;
+      return Object.assign(document.createElement("span"), { textContent: piece, style: "white-space: nowrap" });
+    });
+    node.replaceWith(...pieces);
+  }
+}
 
 // A lecturer may have deleted a lesson. Step over it in the footer, and unlink it elsewhere.
 async function mendLinks(baseUrl) {
