@@ -17,6 +17,7 @@ from efviz.errors import EfvizError
 from efviz.export.prose import to_html
 
 _STYLE = "handout.css"
+_SYMBOLS = "symbols.ipynb"
 _MARK = '<meta name="generator" content="efviz">'
 _SET_UP = "from efviz.export.stills import show_stills; show_stills()"
 _CARD_OF_NO_LESSON = re.compile(r'<section class="efviz-extras">.*?</section>', re.S)
@@ -24,9 +25,13 @@ _LINK = re.compile(r'<a ([^>]*)href="([^"/:#]+)\.ipynb(#[^"]*)?"([^>]*)>(.*?)</a
 
 
 def export(source: Path, folder: Path) -> Iterator[str]:
-    """Write the front page and the lessons. Yields a line on each, and goes on past a failure."""
+    """Write the pages that work on paper. Yields a line on each, and goes on past a failure."""
     lessons = lessons_in(source)
-    pages = [*map(describe, source.glob(FRONT_PAGE)), *lessons]
+    pages = [
+        *map(describe, source.glob(FRONT_PAGE)),
+        *lessons,
+        *map(describe, source.glob(_SYMBOLS)),
+    ]
     names = {page.path.stem for page in pages}
     _prepare(folder, names)
     failed = []

@@ -10,12 +10,14 @@ import signal
 import sys
 import threading
 from collections.abc import Mapping
+from datetime import UTC, datetime
 from multiprocessing import forkserver
 from multiprocessing.process import BaseProcess
 from typing import Any
 
 from jupyter_client.provisioning.local_provisioner import LocalProvisioner
 from jupyter_server.services.kernels.kernelmanager import ServerKernelManager
+from traitlets import default
 
 CAN_FORK = sys.platform == "linux"
 _LAUNCHER = "ipykernel_launcher"
@@ -28,6 +30,11 @@ def warm_up() -> None:
 
 
 class ForkingKernelManager(ServerKernelManager):
+    @default("last_activity")
+    def _just_now(self) -> datetime:
+        """In a crowd, the check for idle kernels can come before a new one has been stamped."""
+        return datetime.now(UTC)
+
     async def _async_pre_start_kernel(self, **options: Any) -> Any:
         spec: Any = self.kernel_spec
         if self.provisioner is None and spec.argv[0] == "python" and _LAUNCHER in spec.argv:

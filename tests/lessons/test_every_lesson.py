@@ -14,6 +14,7 @@ from efviz.exercises.catalogue import all_exercises
 from efviz.exercises.kinds import Calculation, Challenge, Prediction
 from efviz.exercises.task import Task
 from efviz.explorers.catalogue import explorer_modules, find_explorer
+from efviz.export.prose import to_html
 from tests.test_package import PUBLIC_PACKAGES
 
 FOLDER = shipped_folder()
@@ -69,6 +70,12 @@ def test_it_imports_only_public_names(path):
 def test_its_links_lead_somewhere(path):
     for target in re.findall(r"\]\(([^)#\s]+\.ipynb)", text(path, "markdown")):
         assert (FOLDER / target).is_file()
+
+
+@every_notebook
+def test_its_formulas_can_be_set_for_a_handout(path):
+    for cell in cells(path, "markdown"):
+        assert re.findall(r'class="tex">(.*?)<', to_html(cell.source)) == []
 
 
 @every_lesson

@@ -12,12 +12,14 @@ every_lecture = pytest.mark.parametrize("path", LECTURES, ids=lambda path: path.
 
 @every_lecture
 def test_at_most_eight_views_follow_the_course_and_each_hides_its_answer(path):
-    course = [
-        name for each in lessons_in(shipped_folder()) for name in named_in(each.path, "explore")
-    ]
+    lesson_of = {
+        name: lesson.number
+        for lesson in lessons_in(shipped_folder())
+        for name in named_in(lesson.path, "explore")
+    }
     views, prose = named_in(path, "explore"), [cell.source for cell in cells(path, "markdown")]
     assert 1 <= len(views) <= 8
-    assert views == sorted(views, key=course.index)
+    assert views == sorted(views, key=lesson_of.__getitem__)
     assert len(prose) == 2 * len(views)
     assert all(question.startswith("## ") for question in prose[::2])
     assert all(answer.startswith("<details><summary>Answer") for answer in prose[1::2])

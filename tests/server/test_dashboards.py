@@ -4,6 +4,8 @@ import asyncio
 import re
 import shutil
 import time
+from base64 import b64encode
+from datetime import UTC, datetime
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
@@ -14,6 +16,7 @@ from tornado.httpclient import HTTPClientError
 
 from efviz.course import shipped_folder
 from efviz.server import dashboards
+from efviz.server.forking import ForkingKernelManager
 from tests.browser.driving import kernels_of, serving
 from tests.server.learner import Learner
 
@@ -94,7 +97,7 @@ def test_a_lecturers_own_pyplot_figure_shows(server, folder):
     cell = nbformat.v4.new_code_cell("import matplotlib.pyplot as plt\nplt.plot([1, 2]);")
     nbformat.write(nbformat.v4.new_notebook(cells=[cell]), folder / "19-mine.ipynb")
     page = get(f"{server.url}/voila/render/19-mine.ipynb")[1]
-    assert re.search(r'<img[^>]*src="data:image/png', page)
+    assert b64encode(b"\x89PNG\r\n").decode() in page
 
 
 def test_other_protocols_and_malformed_messages_stall_no_one(server):
@@ -147,3 +150,8 @@ def test_a_closed_tab_loses_its_kernel_and_an_idle_page_keeps_its_own(folder):
     hurried = [f"--MappingKernelManager.cull_{each}" for each in ("idle_timeout=8", "interval=1")]
     with serving("--lessons", folder, *hurried) as server:
         asyncio.run(visit(server))
+
+
+def test_a_kernel_that_is_still_starting_does_not_count_as_idle():
+    idle_for = datetime.now(UTC) - ForkingKernelManager().last_activity
+    assert idle_for.total_seconds() < dashboards.ABANDONED_AFTER_S
