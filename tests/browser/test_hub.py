@@ -72,10 +72,12 @@ def test_two_learners_have_their_own_work_and_share_a_view(browser, hub, tmp_pat
         log_in(bo, link, "bo")
         assert "/user/bo/" in bo.url
         expect(bo.get_by_role("heading", name="How loaded is this die?")).to_be_attached()
-        expect(bo.locator("figcaption").first).to_contain_text("100 imaginary")
+        expect(bo.locator(".efviz-explorer figcaption").first).to_contain_text("100 imaginary")
         assert bo.request.get(f"{hub.url}/user/ada/api/contents").status == 403
 
         open_in_lab(bo, f"{hub.url}/user/bo", "04-dice.ipynb")
         move_first_slider(bo)
+        # By now Ada's page has asked the hub several times whether her kernel lives.
+        expect(ada.get_by_role("link", name="Reopen this view")).to_have_count(0)
         assert ada.problems + bo.problems == []
     assert "Starting managed service culler" in hub.log.read_text()

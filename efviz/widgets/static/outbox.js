@@ -18,7 +18,11 @@ function outbox(model, onSilence) {
       if (kind !== "resize" && kind !== "open") onSilence(true);
       flush();
     }, LOST_REPLY_MS);
-    model.send(inFlight);
+    try {
+      model.send(inFlight);
+    } catch {
+      // The page is closing, or its kernel is gone. The timer reports the second.
+    }
   };
   model.on("msg:custom", ({ done }) => {
     onSilence(false);

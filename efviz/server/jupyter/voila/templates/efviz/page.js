@@ -32,10 +32,16 @@ function keepStopsWithFormulas(paragraph) {
   }
 }
 
+// A hub wants this token even to read.
+function ask(address) {
+  const token = document.cookie.match(/(?:^|; )_xsrf=([^;]*)/)?.[1] ?? "";
+  return fetch(address, { headers: { "X-XSRFToken": token } });
+}
+
 // A lecturer may have deleted a lesson. Step over it in the footer, and unlink it elsewhere.
 async function mendLinks(baseUrl) {
   const folder = location.pathname.slice(`${baseUrl}voila/render/`.length).replace(/[^/]*$/, "");
-  const listing = await fetch(`${baseUrl}voila/api/contents/${folder}`);
+  const listing = await ask(`${baseUrl}voila/api/contents/${folder}`);
   if (!listing.ok) return;
   const names = (await listing.json()).content.map(({ name }) => name);
   const lessons = names.filter((name) => /^\d\d-/.test(name) && !/\.new\d*\.ipynb$/.test(name));
@@ -56,8 +62,9 @@ async function mendLinks(baseUrl) {
 function watchKernel(baseUrl, kernelId) {
   let wasLost = false;
   setInterval(async () => {
-    const reply = await fetch(`${baseUrl}api/kernels/${kernelId}?no_track_activity=1`).catch(() => null);
-    const lost = !reply?.ok;
+    const reply = await ask(`${baseUrl}api/kernels/${kernelId}?no_track_activity=1`).catch(() => null);
+    // A refusal says nothing about the kernel.
+    const lost = !reply?.ok && reply?.status !== 403;
     if (lost || wasLost) dispatchEvent(new CustomEvent("efviz-kernel", { detail: { lost } }));
     wasLost = lost;
   }, KERNEL_CHECK_MS);
