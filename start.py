@@ -57,7 +57,8 @@ def main(arguments: "list[str]") -> None:
     if arguments[:1] == ["test"]:
         install(".[test]")
         os.chdir(PROJECT)
-        become("-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", *arguments[1:])
+        in_parallel = ("--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal")
+        become("-m", "pytest", *in_parallel, *arguments[1:])
     else:
         install(".")
         become("-m", "efviz", *arguments)

@@ -22,8 +22,9 @@ def browser(require):
         yield launched
 
 
-@pytest.fixture(scope="module")
-def dashboards(browser):
+@pytest.fixture(scope="session")
+def dashboards(require):
+    require(CHROMIUM, "chromium")
     with serving() as server:
         yield server
 

@@ -34,7 +34,7 @@ def test_a_lesson_is_done_by_keyboard_alone(page, dashboards):
     errors, keys = page.locator(".efviz-explorer").nth(3), page.keyboard
     tab_to(page, page.locator("summary").first)
     keys.press("Enter")
-    expect(page.get_by_text("A die is an exponential family")).to_be_visible()
+    expect(page.get_by_text("This die is the multinomial family")).to_be_visible()
     tab_to(page, errors.get_by_role("button", name="Wrong but humble"))
     keys.press("Enter")
     tab_to(page, strength := errors.get_by_role("slider", name="prior strength"))

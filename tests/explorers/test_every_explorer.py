@@ -9,6 +9,7 @@ import pytest
 from efviz import EfvizError, explore
 from efviz.explorers import links
 from efviz.explorers.catalogue import explorer_modules, find_explorer
+from efviz.widgets import live_figure
 from efviz.widgets.recorder import Recorder
 from efviz.widgets.settings import Seed, Step
 from efviz.widgets.targets import Click
@@ -16,6 +17,12 @@ from tests.explorers.views import assert_no_fault, label_faults, opened, press, 
 
 LONGEST_CAPTION = 270
 pytestmark = pytest.mark.parametrize("name", explorer_modules())
+
+
+@pytest.fixture(autouse=True)
+def no_backgrounds(monkeypatch):
+    """They would take half of the time. `label_faults` and the browser tests draw them."""
+    monkeypatch.setattr(live_figure, "_png_without", lambda hidden, figure: b"")
 
 
 def extremes(view):
@@ -39,7 +46,7 @@ def drawn_afresh(artists):
 
 @pytest.mark.parametrize("stacked", [False, True], ids=["wide", "phone"])
 def test_both_ends_of_every_control_give_a_clean_picture(name, stacked):
-    view, faults = opened(name, stacked=stacked), {}
+    view, faults, limits = opened(name, stacked=stacked), {}, {}
     for case in extremes(view):
         assert_no_fault(view)
         caption = view._figure.caption
@@ -47,6 +54,8 @@ def test_both_ends_of_every_control_give_a_clean_picture(name, stacked):
         assert not re.search(r"\b(nan|inf|None)\b|np\.|[ (]-\d", caption), case
         assert view._figure.frame["operations"] != "[]", case
         assert view._figure.frame == drawn_afresh(view._figure._moving), case
+        now = [ax.axis() for ax in view._figure._moving[0].get_figure(root=True).axes]
+        assert limits.setdefault(view._built, now) == now, f"The axes moved at {case}"
         faults |= dict.fromkeys(label_faults(view), case)
     assert not faults
 
@@ -65,17 +74,9 @@ def test_the_picture_depends_on_the_state_alone(name):
     for preset in view._explorer.presets:
         press(view, preset)
     press(view, "Reset")
-    send(view, kind="resize", width=961, ratio=1)
+    view._built = None  # A fresh figure, as after a change of size.
     send(view, kind="resize", width=960, ratio=1)
     assert (view.state, view._figure.caption, view._figure.frame) == opening
-
-
-def test_axes_hold_still_within_a_scene(name):
-    view, limits = opened(name), {}
-    for case in extremes(view):
-        axes = view._figure._moving[0].get_figure(root=True).axes
-        now = [ax.axis() for ax in axes]
-        assert limits.setdefault(view._built, now) == now, case
 
 
 def test_every_target_can_be_used(name):
@@ -116,7 +117,7 @@ def test_a_state_reopens_from_its_fields_and_from_its_link(name):
 
 
 def test_at_most_four_controls_show_at_first(name):
-    view = opened(name)
+    view = explore(name)
     assert sum(each.layout.display != "none" for each in view._controls.grid.children) <= 4
 
 
