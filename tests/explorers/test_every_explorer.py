@@ -22,7 +22,13 @@ pytestmark = pytest.mark.parametrize("name", explorer_modules())
 @pytest.fixture(autouse=True)
 def no_backgrounds(monkeypatch):
     """They would take half of the time. `label_faults` and the browser tests draw them."""
-    monkeypatch.setattr(live_figure, "_png_without", lambda hidden, figure: b"")
+
+    def only_laid_out(hidden, figure):
+        for ax in figure.axes:
+            ax.apply_aspect()
+        return b""
+
+    monkeypatch.setattr(live_figure, "_png_without", only_laid_out)
 
 
 def extremes(view):
