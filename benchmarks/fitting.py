@@ -4,13 +4,13 @@ python -m benchmarks.fitting
 """
 
 import statistics
-import time
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 from scipy import stats
 
+from benchmarks.turns import times_in_turns
 from efviz import families
 from efviz.estimation import mle
 
@@ -38,14 +38,7 @@ CASES = [
 
 
 def median_milliseconds(*calls: Callable[[], object]) -> list[float]:
-    """The calls take turns, so that a busy machine slows them alike."""
-    times: list[list[float]] = [[] for _ in calls]
-    for _ in range(REPEATS):
-        for call, taken in zip(calls, times, strict=True):
-            start = time.process_time()
-            call()
-            taken.append(time.process_time() - start)
-    return [1000 * statistics.median(taken) for taken in times]
+    return [1000 * statistics.median(taken) for taken in times_in_turns(calls, REPEATS)]
 
 
 def main() -> None:

@@ -3,12 +3,16 @@
 import time
 
 
-def best_times(jobs, repeats):
-    """The least processor time, in seconds, that each job took."""
+def times_in_turns(jobs, repeats):
+    """For each job, the processor time in seconds of each of its turns."""
     times = [[] for _ in jobs]
     for _ in range(repeats):
         for job, taken in zip(jobs, times, strict=True):
             start = time.process_time()
             job()
             taken.append(time.process_time() - start)
-    return [min(taken) for taken in times]
+    return times
+
+
+def best_times(jobs, repeats):
+    return [min(taken) for taken in times_in_turns(jobs, repeats)]

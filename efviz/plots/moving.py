@@ -1,6 +1,6 @@
 """Which artists change between frames. The live figure draws all the others just once."""
 
-from typing import TypeVar
+from typing import Any, TypeVar
 from weakref import WeakSet
 
 import numpy as np
@@ -24,12 +24,13 @@ class LastData:
 
     _seen: object = None
 
-    def differs_from(self, *data: object) -> bool:
+    def differs_from(self, *data: Any) -> bool:
         """Only arrays are compared. Anything else counts as new."""
-        arrays = [each for each in data if type(each) is np.ndarray]
-        now = [(each.shape, each.dtype, each.tobytes()) for each in arrays]
-        before, self._seen = self._seen, now if len(arrays) == len(data) else None
-        return now != before or self._seen is None
+        before, self._seen = self._seen, None
+        if any(type(each) is not np.ndarray for each in data):
+            return True
+        self._seen = [(each.shape, each.dtype, each.tobytes()) for each in data]
+        return self._seen != before
 
 
 def moving_artists(figure: Figure) -> list[Artist]:
