@@ -1,12 +1,14 @@
 """What a JupyterHub runs for each learner, as that learner: `python -m efviz.server.hub`."""
 
 import os
+import runpy
 import sys
 from pathlib import Path
 
 from efviz.copies import copy_lessons
 from efviz.course import FRONT_PAGE, course_folder
 from efviz.server.environment import use_our_settings
+from efviz.server.stopping import finish_requests
 
 ABANDONED_AFTER_S = 1800
 
@@ -20,8 +22,9 @@ def main(arguments: list[str]) -> None:
         f"--ServerApp.root_dir={folder}",
         f"--MappingKernelManager.cull_idle_timeout={ABANDONED_AFTER_S}",
     ]
-    server = [sys.executable, "-m", "jupyterhub.singleuser"]
-    os.execv(sys.executable, [*server, *settings, *arguments])
+    sys.argv[1:] = [*settings, *arguments]
+    runpy.run_module("jupyterhub.singleuser", run_name="__main__")
+    finish_requests()
 
 
 if __name__ == "__main__":

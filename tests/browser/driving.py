@@ -75,8 +75,7 @@ def running(command, port, *, until=""):
             print(log.read_text()[-4000:])
             raise
         finally:
-            process.terminate()
-            process.wait(PATIENCE_S)
+            _stop(process, log)
 
 
 def kernels_of(server):
@@ -160,6 +159,15 @@ def picture_changes(explorer):
         polling=50,
         timeout=30_000,
     )
+
+
+def _stop(process, log):
+    process.terminate()
+    try:
+        process.wait(PATIENCE_S)
+    except subprocess.TimeoutExpired:
+        process.kill()
+        raise RuntimeError(f"The server did not stop:\n{log.read_text()[-4000:]}") from None
 
 
 def _await_start(port, process, log, until):

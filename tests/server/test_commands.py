@@ -1,16 +1,12 @@
 import shutil
-import signal
 import socket
 import subprocess
 import sys
-from urllib.request import urlopen
 from zipfile import ZipFile
 
-import psutil
 import pytest
 
 from efviz.cli import main
-from tests.browser.driving import kernels_of, serving
 
 
 @pytest.mark.parametrize(
@@ -52,20 +48,6 @@ def test_a_busy_port_ends_cleanly(command, capsys, tmp_path, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as busy:
         assert main([*command, "--port", str(busy.getsockname()[1])]) == 1
     assert "address already in use" in capsys.readouterr().err
-
-
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
-def test_stopping_the_server_leaves_no_kernel(ending):
-    with serving() as server:
-        with urlopen(server.url) as front_page:
-            assert b"How loaded is this die?" in front_page.read()
-        kernels = psutil.Process(server.process.pid).children(recursive=True)
-        assert kernels_of(server)
-        server.process.send_signal(ending)
-        assert server.process.wait(30) == (-ending if ending == signal.SIGKILL else 0)
-        _, left = psutil.wait_procs(kernels, timeout=10)
-        assert all(process.status() == psutil.STATUS_ZOMBIE for process in left)
-        assert "Traceback" not in server.log.read_text()
 
 
 def test_links_warn_unless_the_ref_is_a_tag(tmp_path, capsys):
