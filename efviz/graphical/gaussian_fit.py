@@ -14,8 +14,10 @@ from efviz.graphical.precision import (
     solve_on_pattern,
 )
 from efviz.numerics.arrays import Array
-from efviz.numerics.matrices import SINGULAR, diagonal_scale, inverse, log_det
+from efviz.numerics.matrices import SINGULAR, diagonal_scale, inverse, log_det, smallest_eigenvalue
 from efviz.numerics.newton import last, newton_steps
+
+_FINAL_STEPS = 4
 
 
 def fit_precision(
@@ -34,6 +36,9 @@ def fit_precision(
     def objective(K: Array) -> float:
         return float(np.vdot(R, K)) - log_det(K)
 
+    def gradient(K: Array) -> Array:
+        return np.where(pattern, R - inverse(K), 0.0)
+
     def direction(K: Array, slope: Array) -> Array:
         return -solve_on_pattern(inverse(K), K, slope, pattern)
 
@@ -41,17 +46,22 @@ def fit_precision(
     if start is not None:
         guesses.append(pattern * checked_start(start, S).precision * scale)
     try:
-        first = min(guesses, key=objective)
-        step = last(newton_steps(objective, lambda K: pattern * (R - inverse(K)), direction, first))
-        decrement = abs(float(np.vdot(step.gradient, direction(step.point, step.gradient))))
+        K = last(newton_steps(objective, gradient, direction, min(guesses, key=objective))).point
+        # Where K is large, the gradient drowns in rounding while full steps still gain digits.
+        for _ in range(_FINAL_STEPS):
+            step = direction(K, slope := gradient(K))
+            error = abs(float(np.vdot(slope, step))) ** 0.5  # Newton's decrement: relative to K.
+            if error < 1e-12 or objective(K + step) == np.inf:
+                break
+            K = K + step
     except np.linalg.LinAlgError:
         raise _no_maximum() from None
-    # −log det is self-concordant, so a Newton decrement below 1 proves that a minimum exists.
-    # A small gradient does not: it also vanishes while K runs off to infinity.
-    if decrement > 0.01 or step.point.max() > 1 / SINGULAR:
+    # While K runs off to infinity, rounding can make any measure of error small. The proof that
+    # a minimum exists is a positive definite matrix that agrees with S on the graph.
+    covariance = inverse(K)
+    if error > 0.1 or smallest_eigenvalue(np.where(pattern, R, covariance)) < SINGULAR:
         raise _no_maximum()
-    converged = bool(np.abs(step.gradient).max() < 1e-8)
-    return PrecisionFit(step.point / scale, inverse(step.point) * scale, "graph_mle", converged)
+    return PrecisionFit(K / scale, covariance * scale, "graph_mle", error < 1e-7)
 
 
 def match_clique(K: Array, S: Array, clique: Sequence[int]) -> Array:

@@ -95,6 +95,26 @@ def test_the_mle_exists_exactly_when_samples_outnumber_the_largest_clique(seed):
         fit_precision(too_few, edges=datasets.SLIDE_EDGES)
 
 
+def test_rounding_never_makes_up_an_mle():
+    # Which of these come close depends on the processor, so there are many.
+    for seed in range(20, 220):
+        with pytest.raises(EfvizError, match="No MLE"):
+            fit_precision(random_covariance(seed, 3, 5), edges=datasets.SLIDE_EDGES)
+
+
+@pytest.mark.parametrize("ridge", [1e-2, 1e-4, 1e-6])
+@pytest.mark.parametrize("seed", range(5))
+def test_a_nearly_singular_mle_has_the_digits_of_the_closed_form(seed, ridge):
+    S = random_covariance(seed, 3, 5)
+    S += ridge * np.diag(np.diag(S))
+    K = np.zeros((5, 5))
+    for sign, part in [(1, [0, 1]), (1, [1, 2]), (1, [2, 3, 4]), (-1, [1]), (-1, [2])]:
+        K[np.ix_(part, part)] += sign * np.linalg.inv(S[np.ix_(part, part)])
+    fit = fit_precision(S, edges=datasets.SLIDE_EDGES)
+    assert fit.converged
+    assert_allclose(fit.precision, K, rtol=0, atol=1e-14 / ridge * np.abs(K).max())
+
+
 @given(graphs, st.floats(-1, 1), st.sets(st.sampled_from([1, 2, 3])))
 def test_separation_forces_a_zero_partial_correlation(graph, coupling, known):
     K = gaussian.coupled_precision(graph, coupling)
