@@ -31,6 +31,11 @@ def paired(a: Array, b: Array) -> Array:
     return product + product.mT
 
 
+def rounding(d: int) -> float:
+    """How far rounding can lift a zero eigenvalue of a d × d matrix with a unit diagonal."""
+    return 4 * d * float(np.finfo(float).eps)
+
+
 def log_dets(matrices: Array, rule: str) -> Array:
     """log det of each symmetric matrix. One that is not positive definite breaks the rule."""
     try:
@@ -38,7 +43,15 @@ def log_dets(matrices: Array, rule: str) -> Array:
     except np.linalg.LinAlgError:
         lowest = np.linalg.eigvalsh(matrices)[..., 0].min()
         raise EfvizError(f"{rule}, but it has the eigenvalue {lowest:.6g}.") from None
-    return 2 * np.log(np.diagonal(roots, axis1=-2, axis2=-1)).sum(axis=-1)
+    pivots = np.diagonal(roots, axis1=-2, axis2=-1)
+    # Rounding lets Cholesky through on many a singular matrix. Only the suspects get a closer look.
+    scales = np.sqrt(np.diagonal(matrices, axis1=-2, axis2=-1))
+    suspect = (pivots / scales).prod(axis=-1) < 1e-5
+    if suspect.any():
+        scale = np.einsum("ni,nj->nij", scales[suspect], scales[suspect])
+        if np.linalg.eigvalsh(matrices[suspect] / scale).min() < rounding(matrices.shape[-1]):
+            raise EfvizError(f"{rule}, but it has the eigenvalue 0, up to rounding.")
+    return 2 * np.log(pivots).sum(axis=-1)
 
 
 def definite(values: ArrayLike, what: str, d: int) -> Array:

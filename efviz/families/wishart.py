@@ -7,7 +7,15 @@ import scipy
 from numpy.typing import ArrayLike
 
 from efviz.families.base import Parameters
-from efviz.families.blocks import block_covariance, definite, joined, log_dets, paired, split
+from efviz.families.blocks import (
+    block_covariance,
+    definite,
+    joined,
+    log_dets,
+    paired,
+    rounding,
+    split,
+)
 from efviz.families.centred import Centred, CentredFamily
 from efviz.families.concentration import gamma_shape
 from efviz.numerics.arrays import Array, number, plain, require, whole
@@ -82,7 +90,7 @@ class Wishart(CentredFamily):
         root = np.linalg.cholesky(b / 2) @ (triangle + lengths[..., np.newaxis] * np.eye(self.d))
         draws = root @ root.mT
         # Near df = d − 1, rounding alone would make some draws singular.
-        return draws * (1 + 8 * self.d * np.finfo(float).eps * np.eye(self.d))
+        return draws * (1 + 2 * rounding(self.d) * np.eye(self.d))
 
     def _check_domain(self, theta: Array) -> None:
         super()._check_domain(theta)

@@ -201,3 +201,20 @@ def test_draws_stay_inside_an_open_domain(family, parameters):
 def test_refusals_name_their_cause(call, cause):
     with pytest.raises(EfvizError, match=cause):
         call()
+
+
+@pytest.mark.parametrize("d", [2, 3, 10])
+def test_a_singular_matrix_is_refused_however_it_rounds(d):
+    for root in np.random.default_rng(0).normal(size=(50, d, d - 1)):
+        singular = root @ root.T
+        with pytest.raises(EfvizError, match="positive definite"):
+            MultivariateNormal(d).natural(mean=np.zeros(d), covariance=singular)
+        with pytest.raises(EfvizError, match="positive definite"):
+            Wishart(d).statistics([np.eye(d), singular])
+
+
+@pytest.mark.parametrize("d", [2, 3, 10])
+def test_the_wisharts_own_draws_count_as_definite_at_the_edge_of_its_domain(d):
+    family = Wishart(d)
+    theta = family.natural(df=d - 0.95, scale=0.99 + 0.01 * np.eye(d))
+    assert np.isfinite(family.statistics(family.sample(theta, 5000, rng=0))).all()
