@@ -41,6 +41,17 @@ class Panel:
         return cls(weight, left=10, right=10, bottom=bottom, stacked_height=stacked_height)
 
 
+def keyed_panel(weight: float = 1, *, left: int = 58, stacked_height: int = 290) -> Panel:
+    """A panel with room for `title_and_key`."""
+    return Panel(weight, left=left, top=52, stacked_height=stacked_height)
+
+
+def title_and_key(ax: Axes, title: str) -> None:
+    """The legend goes between the title and the plot, where no curve can run through it."""
+    ax.set_title(title, pad=24)
+    ax.legend(loc="lower left", bbox_to_anchor=(-0.02, 1), ncols=3, columnspacing=0.8)
+
+
 def lay_out(panels: Sequence[Panel], *, height: int, layout: Layout = "wide") -> Figure:
     """A figure with one axes for each panel. It is made without pyplot, so nothing keeps it."""
     stacked = layout == "stacked"

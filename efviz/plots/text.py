@@ -3,11 +3,35 @@
 from collections.abc import Iterable
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def fixed(value: float, places: int = 2) -> str:
     """A true minus sign, and never −0.00."""
     return f"{value:z.{places}f}".replace("-", "−")
+
+
+def power(exponent: int) -> str:
+    return f"10{str(exponent).translate(_SUPERSCRIPTS)}" if exponent else "1"
+
+
+def scientific(value: float) -> str:
+    """Two significant digits and a power of ten: 3.1 × 10⁹."""
+    digits, exponent = f"{value:.1e}".split("e")
+    return f"{digits.replace('-', '−')} × {power(int(exponent))}"
+
+
+def rounded(value: float) -> str:
+    """Two significant digits, with a power of ten only for the very small and the very large."""
+    value = float(f"{value:.1e}")
+    if value == 0 or 1e-3 <= abs(value) < 1e5:
+        return f"{value:zg}".replace("-", "−")
+    return scientific(value).removeprefix("1.0 × ")
+
+
+def rough(count: float) -> str:
+    """In full below a million, and to two digits from there."""
+    return f"{count:,.0f}" if count < 1e6 else scientific(count)
 
 
 def subscript(*indices: int) -> str:

@@ -58,7 +58,7 @@ def result_of(name, preset=None, **changes):
 
 
 def label_faults(view):
-    """Texts in the picture that overlap each other or are cut off at its edge."""
+    """Texts in the picture that overlap each other or are cut off, and legends under a curve."""
     figure = view._figure._moving[0].get_figure(root=True)
     if not hasattr(figure, "still_boxes"):
         figure.still_boxes = list(_still_boxes(figure))
@@ -73,7 +73,24 @@ def label_faults(view):
     for (i, a), (j, b) in combinations(enumerate(corners), 2):
         if a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]:
             faults.append(f"{boxes[i][0]!r} overlaps {boxes[j][0]!r}")
-    return faults
+    return faults + [f"A curve runs through {text!r}" for text in _crossed_legends(figure)]
+
+
+def _crossed_legends(figure):
+    for ax in figure.axes:
+        if not (legend := ax.get_legend()) or not legend.get_visible():
+            continue
+        if not hasattr(legend, "boxes"):
+            legend.boxes = {t.get_text(): t.get_window_extent().padded(-2) for t in legend.texts}
+        for line in ax.lines:
+            if not line.get_visible() or line.get_linestyle() == "None":
+                continue
+            path = line.get_transform().transform_path(line.get_path())
+            shown = line.get_clip_box() if line.get_clip_on() else figure.bbox
+            for text, box in legend.boxes.items():
+                exposed = Bbox.intersection(box, shown)
+                if exposed and path.intersects_bbox(exposed, filled=False):
+                    yield text
 
 
 def _still_boxes(figure):

@@ -9,9 +9,10 @@ from matplotlib.axes import Axes
 
 from efviz.duality.atoms import GreedyStep, greedy_steps
 from efviz.duality.loss import Loss
-from efviz.explorers.duality._rates import log_axes, rounded
+from efviz.explorers.duality._rates import log_axes
 from efviz.numerics.arrays import Array
 from efviz.plots import Curve, theme
+from efviz.plots.text import rounded
 
 _SOLVED = 1e-10
 

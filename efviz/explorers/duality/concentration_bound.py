@@ -11,18 +11,11 @@ from matplotlib.axes import Axes
 from efviz.duality.concentration import Deviations, Source, concentration_bound
 from efviz.duality.risk import COIN
 from efviz.explorers.base import Explorer
-from efviz.explorers.duality._rates import (
-    BOUND,
-    DELTA,
-    TIGHTER_BOUND,
-    keyed_panel,
-    log_axes,
-    rounded,
-    title_and_key,
-)
+from efviz.explorers.duality._rates import BOUND, DELTA, TIGHTER_BOUND, log_axes
 from efviz.numerics.arrays import Array
 from efviz.plots import Curve, theme
-from efviz.plots.text import fixed
+from efviz.plots.layout import keyed_panel, title_and_key
+from efviz.plots.text import fixed, rounded
 from efviz.widgets.settings import Choice, Seed
 
 SIZES = (6, 12, *(25 * 2**doublings for doublings in range(9)))

@@ -12,10 +12,12 @@ from efviz.duality import concentration_bound, maxent
 from efviz.duality.concentration import Deviations, Source
 from efviz.explorers.base import Explorer
 from efviz.explorers.duality._drawing import ball_plot
-from efviz.explorers.duality._rates import BOUND, DELTA, keyed_panel, rounded, title_and_key
+from efviz.explorers.duality._rates import BOUND, DELTA
 from efviz.numerics.arrays import Array
 from efviz.plots import Bars, Curve, Dots, Region, Segments, theme
+from efviz.plots.layout import keyed_panel, title_and_key
 from efviz.plots.shapes import rectangles
+from efviz.plots.text import rounded
 from efviz.widgets.settings import Seed, Slider
 from efviz.widgets.targets import Drag, Target
 

@@ -11,16 +11,11 @@ from efviz.duality.loss import Loss
 from efviz.duality.norms import NORMS
 from efviz.duality.risk import COIN, RiskBounds, coin_minimisers, compare
 from efviz.explorers.base import Explorer
-from efviz.explorers.duality._rates import (
-    BOUND,
-    TIGHTER_BOUND,
-    keyed_panel,
-    log_axes,
-    rounded,
-    title_and_key,
-)
+from efviz.explorers.duality._rates import BOUND, TIGHTER_BOUND, log_axes
 from efviz.numerics.arrays import Array
 from efviz.plots import Band, Curve, Dots, Labels, Region, theme
+from efviz.plots.layout import keyed_panel, title_and_key
+from efviz.plots.text import rounded
 from efviz.widgets.settings import Slider
 from efviz.widgets.targets import Drag, Target
 

@@ -12,9 +12,9 @@ from efviz.explorers.base import Explorer
 from efviz.explorers.duality import _classes
 from efviz.explorers.duality._classes import LABELS, ROUNDS, ClassPlot
 from efviz.explorers.duality._points import CORNER, Points, canvas
-from efviz.explorers.duality._rates import log_axes, rounded
+from efviz.explorers.duality._rates import log_axes
 from efviz.plots import Curve, Dots, Panel, theme
-from efviz.plots.text import plural
+from efviz.plots.text import plural, rounded
 from efviz.widgets.settings import Step
 from efviz.widgets.targets import Target
 

@@ -13,9 +13,8 @@ from efviz.explorers.base import Explorer
 from efviz.explorers.duality import _classes
 from efviz.explorers.duality._classes import ACROSS, LABELS, ROUNDS, UP, ClassPlot
 from efviz.explorers.duality._points import Points, canvas
-from efviz.explorers.duality._rates import rounded
 from efviz.numerics.arrays import Array
-from efviz.plots.text import plural
+from efviz.plots.text import plural, rounded
 from efviz.widgets.settings import Slider
 from efviz.widgets.targets import Target
 

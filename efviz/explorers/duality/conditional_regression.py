@@ -11,10 +11,9 @@ from efviz.duality.gaussian_process import gp_regress
 from efviz.explorers.base import Explorer
 from efviz.explorers.duality import _points
 from efviz.explorers.duality._points import ERASE, Points
-from efviz.explorers.duality._rates import rounded
 from efviz.numerics.arrays import Array
 from efviz.plots import Band, Curve, Dots, Panel, Segments, theme
-from efviz.plots.text import plural
+from efviz.plots.text import plural, rounded
 from efviz.widgets.settings import Choice, Slider, Switch
 from efviz.widgets.targets import Target
 

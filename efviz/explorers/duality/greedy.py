@@ -14,11 +14,11 @@ from efviz.duality.loss import Loss
 from efviz.duality.norms import NORMS
 from efviz.explorers.base import Explorer
 from efviz.explorers.duality._greedy import GapPlot, Run
-from efviz.explorers.duality._rates import BOUND, keyed_panel, rounded, title_and_key
+from efviz.explorers.duality._rates import BOUND
 from efviz.numerics.arrays import Array
 from efviz.plots import Contours, Curve, Dots, Panel, Segments, theme
-from efviz.plots.layout import fill_with_equal_aspect
-from efviz.plots.text import plural
+from efviz.plots.layout import fill_with_equal_aspect, keyed_panel, title_and_key
+from efviz.plots.text import plural, rounded
 from efviz.widgets.settings import Choice, Step
 
 STEPS = 100

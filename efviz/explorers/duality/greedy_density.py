@@ -13,10 +13,11 @@ from efviz.duality.gaussian_process import gaussian_kernel
 from efviz.duality.loss import Loss
 from efviz.explorers.base import Explorer
 from efviz.explorers.duality._greedy import GapPlot, Run
-from efviz.explorers.duality._rates import BOUND, keyed_panel, rounded, title_and_key
+from efviz.explorers.duality._rates import BOUND
 from efviz.numerics.arrays import Array
 from efviz.plots import Curve, Polygons, theme
-from efviz.plots.text import plural
+from efviz.plots.layout import keyed_panel, title_and_key
+from efviz.plots.text import plural, rounded
 from efviz.widgets.settings import Choice, Step
 
 STEPS = 50

@@ -22,7 +22,7 @@ class OnLine:
         species.window.frame(ax, "Distribution and samples")
         self._samples = Histogram(ax, species.window, label="samples")
         self._density = Density(ax, species.window, role=theme.TRUTH, label="p(x)")
-        ax.legend(loc="upper right", ncols=2)
+        ax.legend(loc="upper right")
 
     def update(self, theta: Array, samples: Array) -> None:
         self._samples.update(samples)

@@ -1,4 +1,4 @@
-"""Numbers that span many powers of ten, in words and on an axis that holds their logarithms."""
+"""An axis that holds the logarithms of numbers that span many powers of ten."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -6,20 +6,7 @@ from collections.abc import Iterable, Mapping
 from matplotlib.axes import Axes
 
 from efviz.plots import theme
-
-_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-
-
-def power(exponent: int) -> str:
-    return f"10{str(exponent).translate(_SUPERSCRIPTS)}" if exponent else "1"
-
-
-def rough(count: float) -> str:
-    """In full below a million, and to two digits from there."""
-    if count < 1e6:
-        return f"{count:,.0f}"
-    digits, exponent = f"{count:.1e}".split("e")
-    return f"{digits} × {power(int(exponent))}"
+from efviz.plots.text import power
 
 
 def power_axis(ax: Axes, label: str, ticks: Iterable[int], *, top: float, low: float = 0) -> None:

@@ -9,9 +9,11 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from efviz.explorers.base import Explorer
-from efviz.explorers.graphical._powers import mark_levels, power_axis, rough
+from efviz.explorers.graphical._powers import mark_levels, power_axis
 from efviz.numerics.arrays import Array
-from efviz.plots import Curve, Dots, Panel, theme
+from efviz.plots import Curve, Dots, theme
+from efviz.plots.layout import keyed_panel, title_and_key
+from efviz.plots.text import rough
 from efviz.widgets.settings import Slider
 
 LENGTHS = np.arange(2, 101)
@@ -40,8 +42,8 @@ class Costs:
 class ChainCost(Explorer[State, Costs]):
     title = "The cost of listing paths and of two passes"
     default = State()
-    panels = (Panel(left=66, stacked_height=320),)
-    height = 290
+    panels = (keyed_panel(left=66, stacked_height=320),)
+    height = 310
     presets = {"A hundred readings": {"length": 100}, "A word": {"length": 12, "states": 26}}
 
     def compute(self, state: State) -> Costs:
@@ -50,20 +52,23 @@ class ChainCost(Explorer[State, Costs]):
 
     def build(self, state: State, axes: Sequence[Axes]) -> None:
         (ax,) = axes
-        ax.set(title="Work, at 10⁹ products a second", xlabel="length T", xlim=(0, 101))
+        ax.set(xlabel="length T", xlim=(0, 101))
         power_axis(ax, "multiplications", range(0, TOP, 10), top=TOP)
         mark_levels(ax, {words: PER_SECOND * seconds for words, seconds in LEVELS.items()})
         self.listing = Curve(ax, role=theme.FAULT, label="list every path")
         self.passes = Curve(ax, role=theme.MESSAGE, label="two passes")
         self.listing_here = Dots(ax, role=theme.FAULT, size=10)
+        self.off_the_chart = Dots(ax, role=theme.FAULT, size=11, marker="^")
         self.passes_here = Dots(ax, role=theme.MESSAGE, size=10)
-        ax.legend(loc="upper left", ncols=2)
+        title_and_key(ax, "Work, at 10⁹ products a second")
 
     def draw(self, state: State, result: Costs) -> None:
         at = state.length - LENGTHS[0]
         self.listing.update(LENGTHS, np.log10(result.listing))
         self.passes.update(LENGTHS, np.log10(result.passes))
-        self.listing_here.update(state.length, math.log10(result.listing[at]))
+        height = math.log10(result.listing[at])
+        self.listing_here.update(state.length, height)
+        self.off_the_chart.update(*(state.length, TOP - 1) if height > TOP else ())
         self.passes_here.update(state.length, math.log10(result.passes[at]))
 
     def caption(self, state: State, result: Costs) -> str:

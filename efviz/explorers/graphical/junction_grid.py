@@ -11,10 +11,11 @@ from matplotlib.axes import Axes
 
 from efviz.explorers.base import Explorer
 from efviz.explorers.graphical._elimination import grid
-from efviz.explorers.graphical._powers import mark_levels, power_axis, rough
+from efviz.explorers.graphical._powers import mark_levels, power_axis
 from efviz.graphical.elimination import clique_after, eliminate
 from efviz.plots import Curve, Dots, Panel, Segments, theme
 from efviz.plots.layout import fill_with_equal_aspect
+from efviz.plots.text import rough
 from efviz.widgets.settings import Choice, Slider
 
 LARGEST_SIDE = 20

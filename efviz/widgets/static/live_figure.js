@@ -125,7 +125,8 @@ function render({ model, el }) {
     if (texts[""]) canvas.dispatchEvent(new Event("efviz-live", { bubbles: true }));
   });
   follow("caption", (text) => {
-    caption.textContent = text;
+    // No line ends inside "t = 4" or "3 × 10⁹".
+    caption.textContent = text.replace(/ ([=×·]) /g, "\u00a0$1\u00a0");
     canvas.setAttribute("aria-label", `${model.get("title")}. ${text}`);
   });
   // A screen reader hears the caption once it has come to rest, and not at each frame.
