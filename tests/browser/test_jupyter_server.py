@@ -16,6 +16,11 @@ from tests.browser.driving import (
     serving,
 )
 
+COLOURS_ON_CARDS = """[...document.querySelectorAll('.efviz-card *')].map(element => {
+  const { color, backgroundColor, colorScheme } = getComputedStyle(element);
+  return `${element.tagName}: ${color} on ${backgroundColor}, ${colorScheme}`;
+})"""
+
 
 def move_first_slider(page):
     dice = page.locator(".efviz-explorer").first
@@ -28,10 +33,19 @@ def move_first_slider(page):
     expect(page.locator("mjx-container").first).to_be_attached()
 
 
-def test_a_lesson_works_in_jupyterlab(page):
+def choose_theme(page, theme):
+    page.evaluate("theme => jupyterapp.commands.execute('apputils:change-theme', {theme})", theme)
+    expect(page.locator("body")).to_have_attribute("data-jp-theme-name", theme, timeout=90_000)
+
+
+def test_a_lesson_works_in_jupyterlab_and_its_cards_ignore_the_theme(page):
     with serving("lab", *LAB_FLAGS) as server:
         open_in_lab(page, server.url, "04-dice.ipynb")
         move_first_slider(page)
+        expect(page.locator(".efviz-question pre")).to_be_attached(timeout=90_000)
+        in_the_light = set(page.evaluate(COLOURS_ON_CARDS))
+        choose_theme(page, "JupyterLab Dark")
+        assert set(page.evaluate(COLOURS_ON_CARDS)) == in_the_light
         page.goto("about:blank")
 
 
