@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from efviz.errors import EfvizError
 from efviz.numerics.arrays import Array, shaped
-from efviz.numerics.matrices import symmetric
+from efviz.numerics.matrices import symmetric, unit_diagonal
 
 
 def split(vector: Array, d: int) -> tuple[Array, Array]:
@@ -48,8 +48,8 @@ def log_dets(matrices: Array, rule: str) -> Array:
     scales = np.sqrt(np.diagonal(matrices, axis1=-2, axis2=-1))
     suspect = (pivots / scales).prod(axis=-1) < 1e-5
     if suspect.any():
-        scale = np.einsum("ni,nj->nij", scales[suspect], scales[suspect])
-        if np.linalg.eigvalsh(matrices[suspect] / scale).min() < rounding(matrices.shape[-1]):
+        lowest = np.linalg.eigvalsh(unit_diagonal(matrices[suspect])).min()
+        if lowest < rounding(matrices.shape[-1]):
             raise EfvizError(f"{rule}, but it has the eigenvalue 0, up to rounding.")
     return 2 * np.log(pivots).sum(axis=-1)
 

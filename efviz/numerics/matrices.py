@@ -42,9 +42,10 @@ def inverse(matrix: Array) -> Array:
 
 
 def diagonal_scale(matrix: Array) -> Array:
-    """√(M_ii M_jj) for every entry."""
-    root = np.sqrt(np.diag(matrix))
-    return np.outer(root, root)
+    """√(M_ii M_jj) for every entry, of one matrix or of each in a stack."""
+    root = np.sqrt(matrix.diagonal(axis1=-2, axis2=-1))
+    scale: Array = root[..., np.newaxis] * root[..., np.newaxis, :]
+    return scale
 
 
 def unit_diagonal(matrix: Array) -> Array:
