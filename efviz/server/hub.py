@@ -8,7 +8,7 @@ from pathlib import Path
 from efviz.copies import copy_lessons
 from efviz.course import FRONT_PAGE, course_folder
 from efviz.server.environment import use_our_settings
-from efviz.server.stopping import finish_requests
+from efviz.server.stopping import finishing_requests
 
 ABANDONED_AFTER_S = 1800
 
@@ -23,8 +23,8 @@ def main(arguments: list[str]) -> None:
         f"--MappingKernelManager.cull_idle_timeout={ABANDONED_AFTER_S}",
     ]
     sys.argv[1:] = [*settings, *arguments]
-    runpy.run_module("jupyterhub.singleuser", run_name="__main__")
-    finish_requests()
+    with finishing_requests():
+        runpy.run_module("jupyterhub.singleuser", run_name="__main__")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """The course in JupyterLab."""
 
-import signal
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from jupyterlab.labapp import LabApp
 
 from efviz.course import FRONT_PAGE
 from efviz.server.environment import prepare
-from efviz.server.stopping import finish_requests
+from efviz.server.stopping import finishing_requests
 
 
 def flags_without_value() -> set[str]:
@@ -29,8 +28,5 @@ def serve_lab(folder: Path, *, port: int | None, browser: bool, flags: Sequence[
     # Jupyter refuses a setting that is given twice, and the user's own must win.
     given = {flag.partition("=")[0] for flag in flags}
     ours = [f"{name}={value}" for name, value in defaults.items() if name not in given]
-    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-        # Without a terminal, Jupyter lets it raise, even in the middle of a save.
-        signal.signal(signal.SIGINT, lambda *_: signal.raise_signal(signal.SIGTERM))
-    LabApp.launch_instance([*prepare(port, browser=browser), *ours, *flags])
-    finish_requests()
+    with finishing_requests():
+        LabApp.launch_instance([*prepare(port, browser=browser), *ours, *flags])

@@ -5,6 +5,9 @@ waits for ever on the thread that served it, which ends only when the request do
 """
 
 import asyncio
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from jupyter_server.serverapp import ServerApp
 from tornado.httpserver import HTTPServer
@@ -14,8 +17,13 @@ from tornado.websocket import WebSocketHandler
 GRACE_S = 5.0  # A hub allows ten seconds, and the kernels take some of them.
 
 
-def finish_requests() -> None:
-    """Call this when the server's `launch_instance` has returned."""
+@contextmanager
+def finishing_requests() -> Iterator[None]:
+    """Launch the server inside this block."""
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        # Without a terminal, Jupyter lets it raise, even in the middle of a save.
+        signal.signal(signal.SIGINT, lambda *_: signal.raise_signal(signal.SIGTERM))
+    yield
     if not ServerApp.initialized():
         return
     loop = asyncio.get_event_loop()

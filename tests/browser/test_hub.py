@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from tests.browser.driving import (
     NODE_MODULES,
+    PATIENCE_S,
     await_pictures,
     free_port,
     new_page,
@@ -81,3 +82,8 @@ def test_two_learners_have_their_own_work_and_share_a_view(browser, hub, tmp_pat
         expect(ada.get_by_role("link", name="Reopen this view")).to_have_count(0)
         assert ada.problems + bo.problems == []
     assert "Starting managed service culler" in hub.log.read_text()
+
+    # A hub stops its servers with SIGINT, which must not raise in the middle of a save.
+    hub.process.terminate()
+    hub.process.wait(PATIENCE_S)
+    assert hub.log.read_text().count("received signal 15, stopping") == 2
